@@ -1,0 +1,17 @@
+cmake_minimum_required(VERSION 3.25)
+project(zaudit VERSION 0.1.0 DESCRIPTION "Cabling audit for GPU clusters" LANGUAGES CXX)
+
+option(ZAUDIT_WERROR "Treat compiler warnings as errors" OFF)
+option(ZAUDIT_TESTS "Build the tests" ON)
+
+include(cmake/toolchain.cmake)
+include(cmake/libraries.cmake)
+
+foreach(folder IN ITEMS model io plan collectors db rules audit)
+  add_subdirectory(${folder})
+endforeach()
+
+if(ZAUDIT_TESTS)
+  enable_testing()
+  add_subdirectory(tests)
+endif()

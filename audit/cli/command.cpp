@@ -1,0 +1,94 @@
+#include "audit/cli/command.h"
+
+#include <fmt/format.h>
+
+#include <iostream>
+
+#include "io/file.h"
+#include "model/error.h"
+#include "model/spelling.h"
+#include "model/units.h"
+
+namespace zaudit {
+
+void Arguments::set(const Option& option, std::vector<std::string> values) {
+  if (!values.empty()) given_[option.name] = std::move(values);
+  fallbacks_[option.name] = option.fallback;
+}
+
+bool Arguments::has(std::string_view name) const {
+  return given_.contains(name);
+}
+
+std::string Arguments::text(std::string_view name) const {
+  if (const auto given = given_.find(name); given != given_.end()) return given->second.back();
+  const auto fallback = fallbacks_.find(name);
+  return fallback == fallbacks_.end() ? "" : fallback->second;
+}
+
+std::vector<std::string> Arguments::list(std::string_view name) const {
+  const auto given = given_.find(name);
+  return given == given_.end() ? std::vector<std::string>() : given->second;
+}
+
+std::optional<int64_t> Arguments::integer(std::string_view name, int64_t least,
+                                          int64_t most) const {
+  const std::string value = text(name);
+  if (value.empty() && !has(name)) return std::nullopt;
+  const std::optional<int64_t> number = parse_integer(value);
+  if (!number || *number < least || *number > most) {
+    throw Error(fmt::format("{} takes a whole number from {} to {}, not \"{}\"", name, least,
+                            with_commas(most), value));
+  }
+  return number;
+}
+
+std::optional<int64_t> Arguments::seconds(std::string_view name) const {
+  const std::string value = text(name);
+  if (value.empty() && !has(name)) return std::nullopt;
+  const std::optional<int64_t> duration = parse_duration(value);
+  if (!duration) {
+    throw Error(
+        fmt::format("{} takes a time such as 90s, 15m, 26h or 7d, not \"{}\"", name, value));
+  }
+  return duration;
+}
+
+Option db_option() {
+  return {.name = "--db", .value = "FILE", .help = "The database", .fallback = "zaudit.db"};
+}
+
+Option plan_option() {
+  return {.name = "--plan",
+          .value = "FILE",
+          .help = "The plan: YAML, or a cable list",
+          .required = true};
+}
+
+Option snapshot_option() {
+  return {
+      .name = "--snapshot", .value = "ID", .help = "The snapshot (default: the newest whole one)"};
+}
+
+Option output_option() {
+  return {.name = "--output", .value = "FILE", .help = "Write to this file, not standard output"};
+}
+
+Option format_option(std::vector<std::string> formats) {
+  return {.name = "--format",
+          .value = "FORMAT",
+          .help = "The output's format",
+          .fallback = formats.front(),
+          .choices = std::move(formats)};
+}
+
+void write_output(const Arguments& arguments, const std::function<void(std::ostream&)>& write) {
+  const std::string path = arguments.text("--output");
+  if (path.empty() || path == "-") {
+    write(std::cout);
+  } else {
+    replace_file(path, write);
+  }
+}
+
+}  // namespace zaudit

@@ -1,0 +1,63 @@
+#pragma once
+
+#include <cstdint>
+#include <functional>
+#include <map>
+#include <optional>
+#include <ostream>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace zaudit {
+
+enum class Exit { pass = 0, fail = 1, unusable = 2, incomplete = 3 };
+
+/// An option ("--plan") or a positional argument ("PLAN") of a command.
+struct Option {
+  std::string name;
+  std::string value;  // what to call an option's value in the help; empty for a flag
+  std::string help;
+  std::string fallback;
+  std::vector<std::string> choices;
+  bool required = false;
+  bool many = false;  // takes several values, or may be repeated
+};
+
+/// What the user gave, by Option::name. Values that cannot be read throw Error.
+class Arguments {
+ public:
+  void set(const Option& option, std::vector<std::string> values);
+
+  bool has(std::string_view name) const;
+  /// The value, else the option's fallback, else "".
+  std::string text(std::string_view name) const;
+  std::vector<std::string> list(std::string_view name) const;
+  std::optional<int64_t> integer(std::string_view name, int64_t least = 0,
+                                 int64_t most = INT32_MAX) const;
+  std::optional<int64_t> seconds(std::string_view name) const;
+
+ private:
+  std::map<std::string, std::vector<std::string>, std::less<>> given_;
+  std::map<std::string, std::string, std::less<>> fallbacks_;
+};
+
+struct Command {
+  std::string name;  // "check", or "plan show" for one in a group
+  std::string summary;
+  std::vector<Option> options;
+  Exit (*run)(const Arguments& arguments);
+};
+
+// Options that mean the same in every command.
+Option db_option();
+Option plan_option();
+Option snapshot_option();
+Option output_option();
+/// The first format is the default.
+Option format_option(std::vector<std::string> formats);
+
+/// Sends what `write` prints to the file that --output names, or else to standard output.
+void write_output(const Arguments& arguments, const std::function<void(std::ostream&)>& write);
+
+}  // namespace zaudit

@@ -1,0 +1,7 @@
+#pragma once
+
+namespace zaudit {
+
+const char* version();
+
+}  // namespace zaudit

@@ -1,0 +1,2 @@
+zaudit_library(collectors model io)
+zaudit_link(zaudit_collectors libpcap pugixml netsnmp re2)

@@ -1,0 +1,2 @@
+zaudit_library(db model)
+zaudit_link(zaudit_db sqlite3)

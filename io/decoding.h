@@ -1,0 +1,21 @@
+#pragma once
+
+#include <string>
+#include <string_view>
+
+namespace zaudit {
+
+bool is_gzip(std::string_view bytes);
+
+/// Unpacks gzip, up to kMaxFileBytes. Throws Error with the cause alone where the data is damaged,
+/// cut off or too large.
+std::string gunzip(std::string_view bytes);
+
+/// Turns UTF-16 (with or without a byte order mark) into UTF-8, and drops UTF-8's mark.
+/// All else comes back as it is.
+std::string decode_unicode(std::string bytes);
+
+/// For files that people type: as decode_unicode, and what is not UTF-8 is read as Windows-1252.
+std::string decode_typed_text(std::string bytes);
+
+}  // namespace zaudit

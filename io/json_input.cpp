@@ -1,0 +1,187 @@
+#include "io/json_input.h"
+
+#include <fmt/format.h>
+#include <simdjson.h>
+
+#include <algorithm>
+#include <bit>
+
+#include "model/error.h"
+#include "model/spelling.h"
+
+namespace zaudit {
+
+namespace dom = simdjson::dom;
+
+struct JsonAccess {
+  static JsonValue wrap(dom::element element) {
+    JsonValue value;
+    value.element_ = std::bit_cast<decltype(value.element_)>(element);
+    value.present_ = true;
+    return value;
+  }
+
+  template <class Type>
+  static std::optional<Type> as(const JsonValue& value) {
+    Type result{};
+    if (!value || std::bit_cast<dom::element>(value.element_).get(result) != simdjson::SUCCESS) {
+      return std::nullopt;
+    }
+    return result;
+  }
+
+  static bool is_null(const JsonValue& value) {
+    return value && std::bit_cast<dom::element>(value.element_).is_null();
+  }
+};
+
+namespace {
+
+/// Escapes what devices print inside strings though JSON forbids it.
+std::string with_legal_strings(std::string_view text) {
+  std::string legal;
+  bool in_string = false;
+  for (size_t i = 0; i < text.size();) {
+    const auto byte = static_cast<unsigned char>(text[i]);
+    size_t length = 1;
+    if (in_string && byte >= 0x80) {
+      while (i + length < text.size() && static_cast<unsigned char>(text[i + length]) >= 0x80) {
+        ++length;
+      }
+      for (const char c : valid_utf8(text.substr(i, length))) legal.append(c == '\\' ? 2 : 1, c);
+    } else if (in_string && byte < 0x20) {
+      legal += fmt::format("\\u{:04x}", byte);
+    } else {
+      if (byte == '"') in_string = !in_string;
+      if (byte == '\\') length = 2;
+      legal += text.substr(i, length);
+    }
+    i += length;
+  }
+  return legal;
+}
+
+/// Says where the text stops being JSON, as far as brackets and quotes can tell.
+std::string describe_fault(std::string_view text, simdjson::error_code error) {
+  if (error == simdjson::DEPTH_ERROR) {
+    return fmt::format("the JSON is nested past the limit of {} levels",
+                       simdjson::DEFAULT_MAX_DEPTH);
+  }
+  ptrdiff_t depth = 0;
+  bool in_string = false;
+  size_t line = 1;
+  for (size_t i = 0; i < text.size(); ++i) {
+    const char c = text[i];
+    if (c == '\n') ++line;
+    if (c == '\\') ++i;
+    if (c == '"') in_string = !in_string;
+    if (in_string) continue;
+    if (c == '{' || c == '[') ++depth;
+    if ((c == '}' || c == ']') && --depth == 0 && !trim(text.substr(i + 1)).empty()) {
+      return fmt::format("more text follows the JSON that ends on line {}", line);
+    }
+  }
+  if (depth > 0 || in_string) return fmt::format("the JSON is cut off at line {}", line);
+  return fmt::format("it is not valid JSON ({})", simdjson::error_message(error));
+}
+
+}  // namespace
+
+struct JsonDocument::Parsed {
+  dom::document document;
+};
+
+JsonDocument::JsonDocument(std::string_view text) : parsed_(std::make_unique<Parsed>()) {
+  thread_local dom::parser parser;
+  const auto parse = [&](std::string_view json) {
+    return parser.parse_into_document(parsed_->document, json.data(), json.size()).error();
+  };
+  simdjson::error_code error = parse(text);
+  if (error == simdjson::UTF8_ERROR || error == simdjson::UNESCAPED_CHARS) {
+    error = parse(with_legal_strings(text));
+  }
+  if (error != simdjson::SUCCESS) throw Error(describe_fault(text, error));
+}
+
+JsonDocument::JsonDocument(JsonDocument&&) noexcept = default;
+JsonDocument& JsonDocument::operator=(JsonDocument&&) noexcept = default;
+JsonDocument::~JsonDocument() = default;
+
+JsonValue JsonDocument::root() const {
+  return JsonAccess::wrap(parsed_->document.root());
+}
+
+bool JsonValue::is_object() const {
+  return JsonAccess::as<dom::object>(*this).has_value();
+}
+
+bool JsonValue::is_array() const {
+  return JsonAccess::as<dom::array>(*this).has_value();
+}
+
+bool JsonValue::is_string() const {
+  return JsonAccess::as<std::string_view>(*this).has_value();
+}
+
+bool JsonValue::is_null() const {
+  return JsonAccess::is_null(*this);
+}
+
+JsonValue JsonValue::operator[](std::string_view key) const {
+  const auto object = JsonAccess::as<dom::object>(*this);
+  dom::element member;
+  if (!object || object->at_key(key).get(member) != simdjson::SUCCESS) return {};
+  return JsonAccess::wrap(member);
+}
+
+std::vector<JsonMember> JsonValue::members() const {
+  std::vector<JsonMember> found;
+  if (const auto object = JsonAccess::as<dom::object>(*this)) {
+    found.reserve(object->size());
+    for (const auto [key, value] : *object) found.push_back({key, JsonAccess::wrap(value)});
+  }
+  return found;
+}
+
+std::vector<JsonValue> JsonValue::items() const {
+  std::vector<JsonValue> found;
+  if (const auto array = JsonAccess::as<dom::array>(*this)) {
+    found.reserve(array->size());
+    for (const dom::element item : *array) found.push_back(JsonAccess::wrap(item));
+  } else if (present_ && !is_null()) {
+    found.push_back(*this);
+  }
+  return found;
+}
+
+JsonValue JsonValue::first() const {
+  const auto array = JsonAccess::as<dom::array>(*this);
+  if (!array) return is_null() ? JsonValue() : *this;
+  return array->size() == 0 ? JsonValue() : JsonAccess::wrap(*array->begin());
+}
+
+std::string_view JsonValue::string() const {
+  return JsonAccess::as<std::string_view>(*this).value_or("");
+}
+
+Text JsonValue::text() const {
+  if (const auto value = JsonAccess::as<std::string_view>(*this)) return *value;
+  if (const auto value = JsonAccess::as<int64_t>(*this)) return fmt::to_string(*value);
+  if (const auto value = JsonAccess::as<double>(*this)) return fmt::to_string(*value);
+  if (const auto value = JsonAccess::as<bool>(*this)) return *value ? "true" : "false";
+  return {};
+}
+
+std::optional<int64_t> JsonValue::integer() const {
+  return is_string() ? parse_integer(string()) : JsonAccess::as<int64_t>(*this);
+}
+
+std::optional<double> JsonValue::decimal() const {
+  return is_string() ? parse_decimal(string()) : JsonAccess::as<double>(*this);
+}
+
+std::optional<bool> JsonValue::boolean() const {
+  return JsonAccess::as<bool>(*this);
+}
+
+}  // namespace zaudit

@@ -1,0 +1,74 @@
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <memory>
+#include <optional>
+#include <string_view>
+#include <vector>
+
+#include "model/text.h"
+
+namespace zaudit {
+
+struct JsonMember;
+
+/// A value in a JsonDocument, which must outlive it. A lookup that finds nothing gives a value
+/// that is false and empty, so that lookups chain. It keeps simdjson's header in one file.
+class JsonValue {
+ public:
+  JsonValue() = default;
+
+  explicit operator bool() const { return present_; }
+  bool is_object() const;
+  bool is_array() const;
+  bool is_string() const;
+  bool is_null() const;
+
+  /// The first member of that name.
+  JsonValue operator[](std::string_view key) const;
+  /// An object's members in order, repeated keys included.
+  std::vector<JsonMember> members() const;
+  /// An array's items. Any other value but null is a list of itself, since devices print one row
+  /// as an object and several as an array.
+  std::vector<JsonValue> items() const;
+  /// The first of items().
+  JsonValue first() const;
+
+  /// A string's content; "" for any other value.
+  std::string_view string() const;
+  /// A string, number or boolean as text; empty for any other value.
+  Text text() const;
+  /// A number, or a string that spells one.
+  std::optional<int64_t> integer() const;
+  std::optional<double> decimal() const;
+  std::optional<bool> boolean() const;
+
+ private:
+  friend struct JsonAccess;
+  std::array<uintptr_t, 2> element_{};
+  bool present_ = false;
+};
+
+struct JsonMember {
+  std::string_view key;
+  JsonValue value;
+};
+
+class JsonDocument {
+ public:
+  /// Bytes that are not UTF-8 are read as the text \xNN, and raw control characters in strings are
+  /// let through. Throws Error with the cause alone where the text is not one whole JSON value.
+  explicit JsonDocument(std::string_view text);
+  JsonDocument(JsonDocument&&) noexcept;
+  JsonDocument& operator=(JsonDocument&&) noexcept;
+  ~JsonDocument();
+
+  JsonValue root() const;
+
+ private:
+  struct Parsed;
+  std::unique_ptr<Parsed> parsed_;
+};
+
+}  // namespace zaudit

@@ -1,0 +1,2 @@
+zaudit_library(model)
+zaudit_link(zaudit_model fmt libcrypto)

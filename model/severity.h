@@ -1,0 +1,15 @@
+#pragma once
+
+#include <array>
+#include <cstdint>
+
+#include "model/enum_names.h"
+
+namespace zaudit {
+
+enum class Severity : uint8_t { info, warning, error };
+constexpr auto enum_names(Severity) {
+  return std::array{"info", "warning", "error"};
+}
+
+}  // namespace zaudit

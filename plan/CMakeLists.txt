@@ -1,0 +1,2 @@
+zaudit_library(plan model io)
+zaudit_link(zaudit_plan yaml-cpp libcgraph re2)

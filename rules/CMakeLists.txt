@@ -1,0 +1,2 @@
+zaudit_library(rules model)
+zaudit_link(zaudit_rules re2)

@@ -1,0 +1,28 @@
+add_subdirectory(support)
+
+# Makes the program test_FOLDER from a folder's sources, and a CTest test of each *_test.cpp.
+function(zaudit_tests folder)
+  file(GLOB_RECURSE sources CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} ${folder}/*.cpp)
+  add_executable(test_${folder} $<TARGET_OBJECTS:zaudit_test_main> ${sources})
+  target_precompile_headers(test_${folder} REUSE_FROM zaudit_precompiled)
+  target_link_libraries(test_${folder} PRIVATE zaudit_test_support ${ARGN})
+  list(FILTER sources INCLUDE REGEX "_test\\.cpp$")
+  foreach(source IN LISTS sources)
+    string(REGEX REPLACE "_test\\.cpp$" "" name ${source})
+    add_test(NAME ${name} COMMAND test_${folder} --source-file=*tests/${source})
+    set_tests_properties(${name} PROPERTIES SKIP_RETURN_CODE 77 TIMEOUT 600
+      ENVIRONMENT ZAUDIT_SOURCE_DIR=${PROJECT_SOURCE_DIR})
+  endforeach()
+endfunction()
+
+zaudit_tests(model)
+zaudit_tests(io)
+zaudit_tests(plan zaudit_plan)
+zaudit_tests(collectors zaudit_collectors)
+zaudit_tests(db zaudit_db)
+zaudit_tests(rules zaudit_rules zaudit_plan)
+zaudit_tests(audit zaudit_audit)
+zaudit_tests(cli zaudit_db)
+zaudit_tests(lab)
+add_dependencies(test_cli zaudit)
+add_dependencies(test_lab zaudit)

@@ -1,0 +1,2 @@
+zaudit_library(test_support model io)
+add_library(zaudit_test_main OBJECT main.cpp)
