@@ -6,6 +6,7 @@ std::vector<Command> design_commands();
 std::vector<Command> list_commands();
 std::vector<Command> collect_commands();
 std::vector<Command> repair_commands();
+std::vector<Command> host_commands();
 std::vector<Command> history_commands();
 std::vector<Command> aisle_commands();
 std::vector<Command> manual_commands();
@@ -17,6 +18,7 @@ std::vector<Command> commands() {
            list_commands(),
            collect_commands(),
            repair_commands(),
+           host_commands(),
            history_commands(),
            aisle_commands(),
            manual_commands(),

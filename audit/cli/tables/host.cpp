@@ -1,0 +1,9 @@
+#include "audit/cli/command.h"
+
+namespace zaudit {
+
+std::vector<Command> host_commands() {
+  return {};
+}
+
+}  // namespace zaudit

@@ -1,0 +1,14 @@
+#pragma once
+
+#include <ostream>
+#include <string_view>
+
+#include "audit/report/report.h"
+
+namespace zaudit {
+
+/// For the cable at "DEVICE:PORT": the sightings at both ends, how each was matched, and why it
+/// has its state. Throws Error where there is no such port.
+void write_explanation(const Report& report, std::string_view port, std::ostream& out);
+
+}  // namespace zaudit

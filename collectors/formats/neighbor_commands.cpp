@@ -1,0 +1,9 @@
+#include "collectors/formats/commands.h"
+
+namespace zaudit {
+
+std::vector<DeviceCommand> neighbor_commands(std::string_view /*platform*/) {
+  return {};
+}
+
+}  // namespace zaudit

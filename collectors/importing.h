@@ -1,0 +1,26 @@
+#pragma once
+
+#include <filesystem>
+#include <functional>
+#include <string>
+#include <vector>
+
+#include "model/device_report.h"
+
+namespace zaudit {
+
+/// Takes each device's report once, on the caller's thread.
+using ReportSink = std::function<void(DeviceReport&& report)>;
+
+struct ImportRequest {
+  std::vector<std::filesystem::path> paths;  // files or folders
+  std::string device;                        // whose output it all is; empty to tell from names
+  unsigned jobs = 0;                         // 0 for every core; the result is the same
+  std::function<void(std::string_view)> warn = [](std::string_view) {};
+};
+
+/// Reads saved output and hands it over device by device, in an order that depends on names alone.
+/// Throws Error where a path does not exist or holds no file.
+void import_outputs(const ImportRequest& request, const ReportSink& sink);
+
+}  // namespace zaudit

@@ -1,0 +1,27 @@
+#pragma once
+
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "model/device_report.h"
+
+// From bytes to reports. Live replies and saved files both come this way.
+namespace zaudit {
+
+/// Where some bytes came from.
+struct Origin {
+  std::string source;   // the file or the transport
+  std::string command;  // what was asked, where that is known
+  Timestamp captured_at = 0;
+};
+
+/// Reads a reply or a file of any format: one report, or several for a log of several devices.
+/// `device` is set only where a prompt or the output itself names it. What cannot be read comes
+/// back as a failed table with its reason; this never throws Error.
+std::vector<DeviceReport> read_output(std::string bytes, const Origin& origin);
+
+/// Adds what another output of the same device said. The order of merging never matters.
+void merge_report(DeviceReport& into, DeviceReport from);
+
+}  // namespace zaudit

@@ -1,0 +1,37 @@
+#pragma once
+
+#include <filesystem>
+#include <map>
+#include <string>
+
+#include "model/plan.h"
+#include "plan/mistake.h"
+
+namespace zaudit {
+
+/// Where a cable list is, and how to read it: the plan's `cables` and `columns`.
+struct ListSource {
+  std::filesystem::path file;                  // empty for NetBox's API
+  std::map<std::string, std::string> columns;  // our column's name to the file's header
+  std::string sheet;                           // empty for every sheet that holds cables
+  std::string netbox_url;
+  std::string token_env = "NETBOX_TOKEN";
+  std::filesystem::path ca_file;
+  std::map<std::string, std::string> filters;  // NetBox's query parameters: site, tag, ...
+};
+
+/// Whether a YAML or JSON text is a cable list (containerlab, zaudit's export) and not a plan.
+bool is_cable_list(std::string_view text);
+
+/// Reads any kind of cable list, told from its content. Throws Error where it cannot be read.
+Plan read_cable_list(const ListSource& source, Mistakes& mistakes);
+
+/// Gives the listed cables the design's groups, planes and GPU numbers, and reports each cable
+/// that breaks the design's rules. Any allocation of switch ports that obeys them is accepted.
+void apply_design(const Plan& design, Plan& listed, Mistakes& mistakes);
+
+/// Reports what shows only in a whole plan, once its platforms are known: a port under two
+/// spellings, a cage used both whole and broken out, more ports than a switch has.
+void lint_plan(const Plan& plan, Mistakes& mistakes);
+
+}  // namespace zaudit

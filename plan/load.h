@@ -1,0 +1,17 @@
+#pragma once
+
+#include <filesystem>
+
+#include "model/plan.h"
+#include "plan/mistake.h"
+
+namespace zaudit {
+
+/// Reads a YAML or JSON plan, or a bare cable list. What is wrong with its cables is added to
+/// `mistakes`, and the cables at fault are left out. Throws Error where it cannot be read at all.
+Plan read_plan(const std::filesystem::path& path, Mistakes& mistakes);
+
+/// As read_plan, but throws Error, which lists them, where any mistake is an error.
+Plan load_plan(const std::filesystem::path& path);
+
+}  // namespace zaudit

@@ -1,0 +1,20 @@
+#pragma once
+
+#include <optional>
+
+#include "model/audit_result.h"
+#include "rules/rule.h"
+
+namespace zaudit {
+
+struct AuditOptions {
+  std::optional<int64_t> max_age_seconds;  // older evidence cannot pass
+  bool acceptance = false;
+  bool repairs = true;  // off where only the findings are wanted
+};
+
+/// Runs every rule, applies the plan's severities and waivers, plans the repairs and gives the
+/// verdict. Throws Error where the plan sets a rule or a limit that does not exist.
+AuditResult audit(const Evidence& evidence, const AuditOptions& options = {});
+
+}  // namespace zaudit

@@ -1,0 +1,11 @@
+#pragma once
+
+#include "model/audit_result.h"
+#include "rules/resolve/fabric.h"
+
+namespace zaudit {
+
+/// Fills in the result's repairs and patterns from its findings, which are in their final order.
+void plan_repairs(const Plan& plan, const Fabric& fabric, AuditResult& result);
+
+}  // namespace zaudit

@@ -1,0 +1,72 @@
+#pragma once
+
+#include <array>
+#include <vector>
+
+#include "model/finding.h"
+#include "model/plan.h"
+#include "model/snapshot.h"
+
+namespace zaudit {
+
+enum class CableState : uint8_t { ok, miscabled, pending, missing, unverified, out_of_scope };
+constexpr auto enum_names(CableState) {
+  return std::array{"ok", "miscabled", "pending", "missing", "unverified", "out-of-scope"};
+}
+
+/// Why the sightings at a port show no link that can be trusted.
+enum class Doubt : uint8_t {
+  none,
+  unknown_device,  // a neighbour that matches no device, or several
+  unknown_port,    // a known device that sends a port ID that cannot be placed
+  conflict,        // several neighbours, or a far end that says otherwise
+  loopback,        // the port sees itself
+};
+constexpr auto enum_names(Doubt) {
+  return std::array{"none", "unknown-device", "unknown-port", "conflict", "loopback"};
+}
+
+struct FabricDevice {
+  Text name;
+  const DeviceReport* report = nullptr;  // null where it was not collected
+  const Platform* platform = nullptr;    // the plan's, else as its own output shows
+  bool in_scope = true;
+  bool other_naming = false;  // it names its ports by another scheme than the plan
+};
+
+struct FabricPort {
+  Text name;
+  DeviceId device = kNone;
+  PortId peer = kNone;                 // the port that it is linked to; a link is held by both
+  const PortFacts* facts = nullptr;    // its row in the port table
+  const Sighting* sighting = nullptr;  // its own view of `peer`, or else the one in doubt
+  Doubt doubt = Doubt::none;
+  bool answered = false;  // a complete neighbour table covers it
+  bool ignored = false;   // its link is out of the audit's scope, such as a management link
+};
+
+/// The links that a snapshot shows, and the state of each planned cable. It points into the
+/// snapshot, which must outlive it. The plan's devices and ports keep their ids here; foreign
+/// devices and unplanned ports (linked, or in a port table) follow them.
+struct Fabric {
+  std::vector<FabricDevice> devices;
+  std::vector<FabricPort> ports;
+  std::vector<CableState> states;             // by CableId
+  std::vector<std::array<PortId, 2>> extras;  // links in scope with no planned port at either end
+  size_t ignored_links = 0;
+
+  Endpoint endpoint(PortId port) const {
+    return {devices[ports[port].device].name, ports[port].name};
+  }
+  /// Whether both ends of the port's link report it.
+  bool mutual(PortId port) const {
+    const FabricPort& end = ports[port];
+    return end.peer != kNone && end.sighting != nullptr && ports[end.peer].sighting != nullptr;
+  }
+};
+
+/// Matches every sighting, and gives each planned cable its state. With an empty plan, every
+/// device is foreign and every link is among `extras`.
+Fabric resolve(const Plan& plan, const Snapshot& snapshot);
+
+}  // namespace zaudit

@@ -1,0 +1,68 @@
+#pragma once
+
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "model/audit_result.h"
+#include "rules/resolve/fabric.h"
+
+namespace zaudit {
+
+/// All that a rule may look at.
+struct Evidence {
+  const Plan& plan;
+  const Snapshot& snapshot;
+  const Fabric& fabric;
+  const Fabric* earlier = nullptr;  // an earlier snapshot, resolved against the same plan
+  Timestamp now = 0;
+  bool soak = false;  // `earlier` is the start of a soak, not the last audit
+};
+
+/// A number that the plan's `rules` may set.
+struct Limit {
+  std::string_view name;
+  double fallback = 0;
+  std::string_view meaning;
+};
+
+class Findings;
+
+struct Rule {
+  std::string_view name;
+  Severity severity = Severity::error;  // of its findings, unless it gives one another
+  std::string_view purpose;
+  std::string_view needs;  // what must be collected or planned for it to judge
+  std::vector<Limit> limits;
+  void (*run)(const Evidence& evidence, Findings& findings) = nullptr;
+};
+
+/// Takes one rule's findings. Each call returns the new finding, valid until the next call, for
+/// the rule to add advice or change the severity. A severity in the plan overrides the rule's.
+class Findings {
+ public:
+  Findings(const Rule& rule, const Plan& plan, AuditResult& result);
+
+  /// The plan's value for one of the rule's limits, else its default.
+  double limit(std::string_view name) const;
+
+  // The id comes from the rule and the subject. `aspect` tells apart several on one subject.
+  Finding& on_cable(CableId cable, std::string message);
+  Finding& on_link(const Link& link, std::string message);
+  Finding& on(const Endpoint& subject, std::string message, std::string_view aspect = {});
+
+  /// Counts one thing in scope as judged, or as lacking the data to judge it.
+  void count(bool measured);
+
+ private:
+  Finding& add(std::string_view key, std::string message);
+
+  const Rule& rule_;
+  const Plan& plan_;
+  AuditResult& result_;
+};
+
+/// Every rule, in the order of the report.
+const std::vector<Rule>& all_rules();
+
+}  // namespace zaudit

@@ -1,0 +1,12 @@
+#pragma once
+
+#include "model/audit_result.h"
+#include "rules/resolve/fabric.h"
+
+namespace zaudit {
+
+/// Holds the links seen against the plan's design: gives each miscabled and extra finding its
+/// kind, adds to messages what a fault does to a bundle or a rail, and judges the five conditions.
+void judge_topology(const Plan& plan, const Fabric& fabric, AuditResult& result);
+
+}  // namespace zaudit
