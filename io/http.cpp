@@ -1,0 +1,144 @@
+#include "io/http.h"
+
+#include <curl/curl.h>
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <array>
+#include <memory>
+#include <new>
+
+#include "model/error.h"
+#include "model/spelling.h"
+
+namespace zaudit {
+namespace {
+
+using CurlHandle = std::unique_ptr<CURL, decltype(&curl_easy_cleanup)>;
+using CurlList = std::unique_ptr<curl_slist, decltype(&curl_slist_free_all)>;
+using CurlUrl = std::unique_ptr<CURLU, decltype(&curl_url_cleanup)>;
+
+struct Transfer {
+  const HttpRequest& request;
+  std::string body;
+  bool too_large = false;
+};
+
+size_t keep_reply_block(char* block, size_t /*one*/, size_t size, void* context) {
+  Transfer& transfer = *static_cast<Transfer*>(context);
+  transfer.too_large = size > transfer.request.max_reply - transfer.body.size();
+  if (transfer.too_large) return 0;
+  transfer.body.append(block, size);
+  return size;
+}
+
+int stop_if_cancelled(void* context, curl_off_t, curl_off_t, curl_off_t, curl_off_t) {
+  const std::atomic<bool>* cancelled = static_cast<Transfer*>(context)->request.cancelled;
+  return cancelled != nullptr && *cancelled ? 1 : 0;
+}
+
+/// A proxy cannot reach this machine's loopback, which is where SSH tunnels end.
+bool is_loopback_url(const std::string& text) {
+  const CurlUrl url(curl_url(), curl_url_cleanup);
+  char* part = nullptr;
+  if (!url || curl_url_set(url.get(), CURLUPART_URL, text.c_str(), 0) != CURLUE_OK ||
+      curl_url_get(url.get(), CURLUPART_HOST, &part, 0) != CURLUE_OK) {
+    return false;
+  }
+  const std::string host = lower(part);
+  curl_free(part);
+  return host == "localhost" || host == "127.0.0.1" || host == "[::1]";
+}
+
+CurlList header_list(const std::vector<std::string>& headers) {
+  // Without an empty Expect, libcurl waits a second before it sends a large body.
+  CurlList list(curl_slist_append(nullptr, "Expect:"), curl_slist_free_all);
+  for (const std::string& header : headers) {
+    if (!list || curl_slist_append(list.get(), header.c_str()) == nullptr) throw std::bad_alloc();
+  }
+  return list;
+}
+
+void describe_request(CURL* curl, const HttpRequest& request) {
+  curl_easy_setopt(curl, CURLOPT_URL, request.url.c_str());
+  curl_easy_setopt(curl, CURLOPT_PROTOCOLS_STR, "http,https");
+  curl_easy_setopt(curl, CURLOPT_USERAGENT, "zaudit");
+  curl_easy_setopt(curl, CURLOPT_ACCEPT_ENCODING, "");
+  curl_easy_setopt(curl, CURLOPT_NOSIGNAL, 1L);
+  curl_easy_setopt(curl, CURLOPT_TIMEOUT_MS, std::max<long>(1, request.timeout.count()));
+  if (is_loopback_url(request.url)) curl_easy_setopt(curl, CURLOPT_NOPROXY, "*");
+  if (!request.body.empty()) {
+    curl_easy_setopt(curl, CURLOPT_POSTFIELDSIZE_LARGE, curl_off_t(request.body.size()));
+    curl_easy_setopt(curl, CURLOPT_POSTFIELDS, request.body.c_str());
+  }
+  if (!request.user.empty()) {
+    curl_easy_setopt(curl, CURLOPT_USERNAME, request.user.c_str());
+    curl_easy_setopt(curl, CURLOPT_PASSWORD, request.password.c_str());
+  }
+  if (!request.verify_tls) {
+    curl_easy_setopt(curl, CURLOPT_SSL_VERIFYPEER, 0L);
+    curl_easy_setopt(curl, CURLOPT_SSL_VERIFYHOST, 0L);
+  }
+  if (!request.ca_file.empty()) {
+    curl_easy_setopt(curl, CURLOPT_CAINFO, request.ca_file.c_str());
+    curl_easy_setopt(curl, CURLOPT_CAPATH, nullptr);
+  }
+}
+
+HttpEnd end_of_transfer(CURLcode code) {
+  switch (code) {
+    case CURLE_OK:
+      return HttpEnd::answered;
+    case CURLE_OPERATION_TIMEDOUT:
+      return HttpEnd::timed_out;
+    case CURLE_ABORTED_BY_CALLBACK:
+      return HttpEnd::cancelled;
+    case CURLE_PEER_FAILED_VERIFICATION:
+    case CURLE_SSL_CACERT_BADFILE:
+      return HttpEnd::untrusted;
+    default:
+      return HttpEnd::unreachable;
+  }
+}
+
+}  // namespace
+
+HttpReply http_request(const HttpRequest& request) {
+  static const CURLcode started = curl_global_init(CURL_GLOBAL_DEFAULT);
+  const CurlHandle curl(started == CURLE_OK ? curl_easy_init() : nullptr, curl_easy_cleanup);
+  if (!curl) throw Error("cannot start libcurl");
+  const auto breaks_line = [](const std::string& header) {
+    return header.find_first_of("\r\n") != std::string::npos;
+  };
+  if (std::ranges::any_of(request.headers, breaks_line)) {
+    return {.end = HttpEnd::unreachable, .cause = "a header or token holds a line break"};
+  }
+
+  Transfer transfer{request};
+  std::array<char, CURL_ERROR_SIZE> detail{};
+  const CurlList headers = header_list(request.headers);
+  describe_request(curl.get(), request);
+  curl_easy_setopt(curl.get(), CURLOPT_HTTPHEADER, headers.get());
+  curl_easy_setopt(curl.get(), CURLOPT_ERRORBUFFER, detail.data());
+  curl_easy_setopt(curl.get(), CURLOPT_WRITEFUNCTION, keep_reply_block);
+  curl_easy_setopt(curl.get(), CURLOPT_WRITEDATA, &transfer);
+  curl_easy_setopt(curl.get(), CURLOPT_XFERINFOFUNCTION, stop_if_cancelled);
+  curl_easy_setopt(curl.get(), CURLOPT_XFERINFODATA, &transfer);
+  curl_easy_setopt(curl.get(), CURLOPT_NOPROGRESS, 0L);
+
+  const CURLcode code = curl_easy_perform(curl.get());
+  if (transfer.too_large) {
+    return {.end = HttpEnd::too_much_output,
+            .cause = fmt::format("the reply is larger than {} bytes",
+                                 with_commas(static_cast<int64_t>(request.max_reply)))};
+  }
+  if (code != CURLE_OK) {
+    return {.end = end_of_transfer(code),
+            .cause = detail[0] != '\0' ? detail.data() : curl_easy_strerror(code)};
+  }
+  long status = 0;
+  curl_easy_getinfo(curl.get(), CURLINFO_RESPONSE_CODE, &status);
+  return {.status = static_cast<int>(status), .body = std::move(transfer.body)};
+}
+
+}  // namespace zaudit
