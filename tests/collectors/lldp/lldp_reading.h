@@ -1,0 +1,12 @@
+#pragma once
+
+#include <string_view>
+
+#include "model/device_report.h"
+
+namespace zaudit::testing {
+
+/// Reads bytes with those of lldp_formats() that recognise them. An Error gives a failed table.
+DeviceReport read_with_lldp_formats(std::string_view bytes, std::string_view command = "");
+
+}  // namespace zaudit::testing
