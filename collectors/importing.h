@@ -20,6 +20,7 @@ struct ImportRequest {
 };
 
 /// Reads saved output and hands it over device by device, in an order that depends on names alone.
+/// `warn` hears of skipped files, and of unreadable ones that the neighbour table does not tell of.
 /// Throws Error where a path does not exist or holds no file.
 void import_outputs(const ImportRequest& request, const ReportSink& sink);
 

@@ -21,7 +21,18 @@ struct Origin {
 /// back as a failed table with its reason; this never throws Error.
 std::vector<DeviceReport> read_output(std::string bytes, const Origin& origin);
 
-/// Adds what another output of the same device said. The order of merging never matters.
+/// How many devices' prompts the bytes show. Much quicker than reading them.
+size_t count_prompted_devices(std::string bytes);
+
+/// Unites what several outputs of one device said. Their order never matters.
+/// - Neighbour rows are united. A table or a failure that is clearly newer replaces an older one.
+/// - Port and PCI rows merge field by field, and the newest value stands.
+/// - Output that could not be told to be a neighbour table never spoils one.
+DeviceReport merge_reports(std::vector<DeviceReport> reports);
+/// merge_reports for two.
 void merge_report(DeviceReport& into, DeviceReport from);
+
+/// Drops the rows of `earlier` that `later`, known to be taken after it, shows to be gone.
+void drop_superseded(Table<Sighting>& earlier, const Table<Sighting>& later);
 
 }  // namespace zaudit

@@ -1,0 +1,221 @@
+#include "collectors/saved/file_names.h"
+
+#include <fmt/format.h>
+#include <re2/re2.h>
+
+#include <algorithm>
+#include <map>
+#include <set>
+
+#include "collectors/formats/text/words.h"
+#include "model/error.h"
+#include "model/spelling.h"
+
+namespace zaudit {
+namespace {
+
+namespace fs = std::filesystem;
+
+constexpr std::string_view kOutputExtensions =
+    "gz json json0 xml txt text log out output kv keyvalue pcap pcapng cap snmprec walk snmpwalk "
+    "dump csv";
+constexpr std::string_view kOtherExtensions =
+    "md tsv csv yaml yml dot xlsx pdf png jpg html sh py db db-wal db-shm db-journal bak swp";
+constexpr std::string_view kOtherStems = "readme license notes faults plan manifest";
+
+// Words that say what a file holds.
+constexpr std::string_view kTableWords =
+    "lldp lldpd lldpctl lldpcli lldptool neighbor neighbors neighbour neighbours ports interface "
+    "interfaces optics transceiver transceivers counters ethtool aliases snmp snmpwalk lspci topo "
+    "topology hwloc lstopo mlxlink show display";
+// Words that say only that something was saved.
+constexpr std::string_view kSavingWords =
+    "output outputs out dump dumps log logs session sessions putty screenlog typescript teraterm "
+    "capture captures terminal console saved stdin tmp temp data switches devices hosts downloads "
+    "desktop documents backup backups";
+// Words that go with those, but can also be part of a device's name.
+constexpr std::string_view kLesserWords =
+    "sh ip link links port pci gpu gpus nic nics nvidia smi detail details brief verbose list "
+    "table "
+    "status all json xml version uptime system info int nei fec errors module modules walk db";
+
+enum class NameKind : uint8_t { device, table, saving, port };
+
+struct NameReading {
+  NameKind kind = NameKind::device;
+  std::string name;
+};
+
+std::string_view extension_of(std::string_view name) {
+  const size_t dot = name.rfind('.');
+  return dot == std::string_view::npos || dot == 0 ? std::string_view() : name.substr(dot + 1);
+}
+
+std::string stem_of(std::string name) {
+  while (is_among(lower(extension_of(name)), kOutputExtensions)) name.resize(name.rfind('.'));
+  return name;
+}
+
+bool is_port_name(std::string_view word) {
+  static const RE2 kPort(R"((?:eth|swp|ib|ibp|ibs|Ethernet|en[opsP]|mlx5_)\d[a-z\d]*)",
+                         RE2::Latin1);
+  return RE2::FullMatch(word, kPort);
+}
+
+std::vector<std::string_view> words_of_name(std::string_view name) {
+  std::vector<std::string_view> words;
+  while (!name.empty()) {
+    const size_t end = std::min(name.find_first_of("-_. "), name.size());
+    if (end > 0) words.push_back(name.substr(0, end));
+    name.remove_prefix(std::min(end + 1, name.size()));
+  }
+  return words;
+}
+
+bool is_table_word(std::string_view word) {
+  return is_among(lower(word), kTableWords);
+}
+
+bool is_saving_word(std::string_view word) {
+  return is_among(lower(word), kSavingWords);
+}
+
+bool is_lesser_word(std::string_view word) {
+  return is_among(lower(word), kLesserWords);
+}
+
+bool names_no_device(std::string_view word) {
+  return std::ranges::all_of(word, is_digit) || is_table_word(word) || is_saving_word(word) ||
+         is_lesser_word(word) || is_port_name(word);
+}
+
+/// Cuts what is said of the content off a device's name: lldp_leaf1, leaf1-show-lldp-neighbors.
+std::string device_among(const std::vector<std::string_view>& words) {
+  auto first = words.begin();
+  if (is_table_word(*first)) first = std::ranges::find_if_not(words, names_no_device);
+  auto last = std::find_if_not(words.rbegin(), words.rend(), names_no_device).base();
+  last = std::find_if(last, words.end(), is_table_word);
+  return {first->data(), last[-1].data() + last[-1].size()};
+}
+
+NameReading read_name(std::string name) {
+  static const RE2 kTimeStamp(
+      R"([-_. ]20\d\d-?[01]\d-?[0-3]\d(?:[-_T. ]?\d\d(?:[-_:.]?\d\d){1,2}Z?)?$)", RE2::Latin1);
+  if (contains(name, "20")) RE2::Replace(&name, kTimeStamp, "");
+  if (is_port_name(name)) return {NameKind::port, name};
+  const auto words = words_of_name(name);
+  if (!std::ranges::all_of(words, names_no_device)) return {NameKind::device, device_among(words)};
+  if (std::ranges::any_of(words, is_table_word)) return {NameKind::table, name};
+  if (words.empty() || std::ranges::any_of(words, is_saving_word)) return {NameKind::saving, name};
+  return {std::ranges::all_of(words, is_lesser_word) ? NameKind::table : NameKind::device, name};
+}
+
+/// The files that were found in one folder.
+struct FolderFiles {
+  std::set<std::string> names;
+  bool below_root = false;  // it was reached from a folder above it
+};
+
+using FoundFiles = std::map<fs::path, FolderFiles>;
+
+class FileWalk {
+ public:
+  void add(const fs::path& path) {
+    std::error_code error;
+    const auto status = fs::status(path, error);
+    if (error) throw Error(path.string(), "", lower(error.message()));
+    if (!fs::is_directory(status)) {
+      found[path.parent_path().lexically_normal()].names.insert(path.filename().string());
+    } else if (!walk((path / "x").lexically_normal().parent_path(), false)) {
+      throw Error(path.string(), "", "the folder holds no saved output");
+    }
+  }
+
+  FoundFiles found;
+  std::set<std::string> skipped;
+
+ private:
+  /// Whether the folder holds any output.
+  bool walk(const fs::path& folder, bool below_root) {
+    const fs::path opened = folder.empty() ? "." : folder;
+    std::error_code error;
+    if (!walked_.insert(fs::canonical(opened, error)).second) return true;
+    bool any = false;
+    std::set<fs::path> folders;
+    for (fs::directory_iterator entry(opened, error), end; !error && entry != end;
+         entry.increment(error)) {
+      const std::string name = entry->path().filename().string();
+      std::error_code unknown_type;
+      if (name.starts_with('.') || name == "__MACOSX") continue;
+      if (entry->is_directory(unknown_type)) {
+        folders.insert(folder / name);
+      } else if (is_other_file(name) || (!entry->is_regular_file(unknown_type) && !unknown_type)) {
+        skipped.insert(name);
+      } else {
+        FolderFiles& files = found[folder];
+        files.names.insert(name);
+        files.below_root = below_root;
+        any = true;
+      }
+    }
+    if (error) throw Error(opened.string(), "", lower(error.message()));
+    for (const fs::path& inner : folders) any = walk(inner, true) || any;
+    return any;
+  }
+
+  static bool is_other_file(const std::string& name) {
+    const std::string stem = stem_of(name);
+    if (name.ends_with(".csv") && read_name(stem).kind == NameKind::table) return false;
+    return name.ends_with('~') || is_among(lower(extension_of(name)), kOtherExtensions) ||
+           is_among(lower(stem), kOtherStems);
+  }
+
+  std::set<fs::path> walked_;
+};
+
+void name_files(const fs::path& folder, const FolderFiles& files, std::vector<SavedFile>& named) {
+  std::error_code error;
+  const NameReading own = read_name(
+      fs::absolute(folder / "x", error).lexically_normal().parent_path().filename().string());
+  std::vector<NameReading> readings;
+  for (const std::string& name : files.names) readings.push_back(read_name(stem_of(name)));
+  const auto strangers = std::ranges::count(readings, NameKind::device, &NameReading::kind);
+  const auto tables = std::ranges::count(readings, NameKind::table, &NameReading::kind);
+  const bool has_name = own.kind == NameKind::device;
+  const bool lists_neighbors = std::ranges::any_of(readings, [](const NameReading& file) {
+    const std::string name = lower(file.name);
+    return file.kind == NameKind::table && (contains(name, "lldp") || contains(name, "neigh"));
+  });
+  const bool one_device = has_name && lists_neighbors && tables >= strangers;
+  const bool is_chosen = files.below_root || files.names.size() > 1;
+
+  auto reading = readings.begin();
+  for (const std::string& name : files.names) {
+    SavedFile file{folder / name, reading->name};
+    if (reading->kind == NameKind::port) file.port = reading->name;
+    if (reading->kind != NameKind::device || one_device) {
+      if (has_name) file.device = own.name;
+      if (file.device.empty()) file.device = name;
+      file.firm = has_name && is_chosen && (one_device || reading->kind != NameKind::saving);
+    }
+    named.push_back(std::move(file));
+    ++reading;
+  }
+}
+
+}  // namespace
+
+std::vector<SavedFile> find_saved_files(const std::vector<fs::path>& paths,
+                                        const std::function<void(std::string_view)>& warn) {
+  FileWalk walk;
+  for (const fs::path& path : paths) walk.add(path);
+  if (!walk.skipped.empty()) {
+    warn(printable(fmt::format("skipped, as not device output: {}",
+                               list_of({walk.skipped.begin(), walk.skipped.end()}))));
+  }
+  std::vector<SavedFile> files;
+  for (const auto& [folder, found] : walk.found) name_files(folder, found, files);
+  return files;
+}
+
+}  // namespace zaudit

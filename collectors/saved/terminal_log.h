@@ -1,0 +1,25 @@
+#pragma once
+
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace zaudit {
+
+/// One command in a terminal log, and what it printed.
+struct Exchange {
+  std::string device;   // whose output it is, where the prompt or an ssh command says
+  std::string command;  // empty for what comes before the first prompt
+  std::string output;
+  bool interrupted = false;  // it ends at a pager mark or at Ctrl-C
+};
+
+/// Cleans a log and cuts it at its prompts. Text with no prompt is one exchange.
+std::vector<Exchange> split_terminal_log(std::string text);
+
+/// Whether a command line pipes its output into something that can drop rows.
+bool filters_output(std::string_view command);
+/// Whether a command that shows a table asks for some ports only.
+bool selects_ports(std::string_view command);
+
+}  // namespace zaudit
