@@ -139,7 +139,8 @@ std::vector<Exchange> split_terminal_log(std::string text) {
 
 bool filters_output(std::string_view command) {
   constexpr std::string_view kKeepAll =
-      "json json-pretty xml no-more nomore no-m display as cat tee less more gzip xmllint python3 "
+      "json json-pretty xml no-more nomore no-m display display-xml as cat tee less more gzip "
+      "xmllint python3 "
       "python json_pp";
   const auto stages = split(command, '|');
   for (size_t i = 1; i < stages.size(); ++i) {
