@@ -2,8 +2,10 @@
 
 namespace zaudit {
 
+Command simulate_command();
+
 std::vector<Command> design_commands() {
-  return {};
+  return {simulate_command()};
 }
 
 }  // namespace zaudit

@@ -1,0 +1,82 @@
+#include "audit/simulate/simulation.h"
+
+#include <fmt/format.h>
+
+#include <set>
+
+#include "audit/simulate/lldpd_printer.h"
+#include "io/file.h"
+#include "model/error.h"
+#include "model/spelling.h"
+
+namespace zaudit {
+namespace {
+
+/// Lists the files that a simulation wrote, one a line, so that the next may remove them.
+constexpr std::string_view kSimulatedFilesList = ".simulated";
+
+bool is_plain_file_name(std::string_view name) {
+  return !name.empty() && !name.starts_with('.') && !contains(name, "/") && printable(name) == name;
+}
+
+std::set<std::string> earlier_simulated_files(const std::filesystem::path& folder) {
+  std::set<std::string> names;
+  std::error_code ignored;
+  if (!std::filesystem::exists(folder / kSimulatedFilesList, ignored)) return names;
+  const std::string list = read_file(folder / kSimulatedFilesList).bytes;
+  for (const std::string_view name : split_lines(list)) {
+    if (is_plain_file_name(name)) names.emplace(name);
+  }
+  return names;
+}
+
+void prepare_simulation_folder(const Plan& plan, const std::filesystem::path& folder) {
+  std::error_code error;
+  std::filesystem::create_directories(folder, error);
+  if (error) throw Error(folder.string(), "", "cannot make this folder: " + error.message());
+  const std::set<std::string> earlier = earlier_simulated_files(folder);
+  std::string list;
+  for (const Device& device : plan.devices) {
+    if (device.absent) continue;
+    const std::string name = device.name.str() + ".json";
+    if (!is_plain_file_name(name)) {
+      throw Error(plan.source, "",
+                  fmt::format("the device \"{}\" cannot name a file", device.name.view()));
+    }
+    if (!earlier.contains(name) && std::filesystem::exists(folder / name, error)) {
+      throw Error((folder / name).string(), "",
+                  "no simulation wrote this file, so it stays; choose another folder");
+    }
+    list += name + '\n';
+  }
+  for (const std::string& name : earlier) std::filesystem::remove(folder / name, error);
+  write_file(folder / kSimulatedFilesList, list);
+}
+
+}  // namespace
+
+Simulation simulate(const Plan& plan, const SimulationRequest& request) {
+  Simulation simulation{.wiring = Wiring(plan), .seed = request.seed};
+  if (request.shuffle) {
+    simulation.faults.push_back(shuffle_plugs(simulation.wiring, request.seed));
+  } else {
+    simulation.faults = make_faults(simulation.wiring, request.faults, request.seed, request.kinds);
+  }
+  return simulation;
+}
+
+void write_simulation(const Simulation& simulation, const std::filesystem::path& folder,
+                      bool compact) {
+  const Plan& plan = simulation.wiring.plan();
+  prepare_simulation_folder(plan, folder);
+  const LldpdPrinter printer(simulation.wiring, compact);
+  for (DeviceId id = 0; id < plan.devices.size(); ++id) {
+    const Device& device = plan.devices[id];
+    if (!device.absent)
+      write_file(folder / (device.name.str() + ".json"), printer.neighbors_of(id));
+  }
+  replace_file(folder / kFaultListFile,
+               [&](std::ostream& out) { write_faults_json(simulation, out); });
+}
+
+}  // namespace zaudit
