@@ -3,6 +3,7 @@
 #include <filesystem>
 #include <map>
 #include <string>
+#include <vector>
 
 #include "model/plan.h"
 #include "plan/mistake.h"
@@ -20,18 +21,40 @@ struct ListSource {
   std::map<std::string, std::string> filters;  // NetBox's query parameters: site, tag, ...
 };
 
+/// Where each cable of a list was written, so that a mistake found later can name its row.
+struct ListPlaces {
+  struct Place {
+    uint32_t prefix = 0;  // an index into `prefixes`
+    uint32_t number = 0;
+  };
+
+  std::string file;
+  std::vector<std::string> prefixes;  // "sheet Links, row "
+  std::vector<Place> cables;          // by CableId
+
+  /// "sheet Links, row 7"; empty for a cable that came from no list.
+  std::string of(CableId cable) const;
+};
+
 /// Whether a YAML or JSON text is a cable list (containerlab, zaudit's export) and not a plan.
 bool is_cable_list(std::string_view text);
 
 /// Reads any kind of cable list, told from its content. Throws Error where it cannot be read.
-Plan read_cable_list(const ListSource& source, Mistakes& mistakes);
+Plan read_cable_list(const ListSource& source, ListPlaces& places, Mistakes& mistakes);
 
 /// Gives the listed cables the design's groups, planes and GPU numbers, and reports each cable
 /// that breaks the design's rules. Any allocation of switch ports that obeys them is accepted.
-void apply_design(const Plan& design, Plan& listed, Mistakes& mistakes);
+void apply_design(const Plan& design, Plan& listed, const ListPlaces& places, Mistakes& mistakes);
 
 /// Reports what shows only in a whole plan, once its platforms are known: a port under two
 /// spellings, a cage used both whole and broken out, more ports than a switch has.
-void lint_plan(const Plan& plan, Mistakes& mistakes);
+void lint_plan(const Plan& plan, const ListPlaces& places, Mistakes& mistakes);
+
+/// Reports each switch with more than `switch_ports` planned ports, breakout lanes included.
+void lint_port_counts(const Plan& plan, uint32_t switch_ports, const ListPlaces& places,
+                      Mistakes& mistakes);
+
+/// Sets each port's cage and lane from its name. Call it again when platforms become known.
+void mark_cages(Plan& plan);
 
 }  // namespace zaudit
