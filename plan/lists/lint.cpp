@@ -1,0 +1,127 @@
+#include <fmt/format.h>
+
+#include "model/finding.h"
+#include "model/platforms/platform.h"
+#include "model/spelling.h"
+#include "plan/lists/cable_list.h"
+
+namespace zaudit {
+namespace {
+
+/// What a port's name means on one platform.
+struct PortReading {
+  uint32_t key = 0;           // the same for all its spellings
+  uint32_t cage_key = kNone;  // the key of its whole cage, where it is one lane
+  bool logical = false;
+};
+
+/// Checks one device at a time. It reads each distinct name once, however many devices use it.
+class PortLinter {
+ public:
+  PortLinter(const Plan& plan, const ListPlaces& places, Mistakes& mistakes)
+      : plan_(plan), places_(places), mistakes_(mistakes) {}
+
+  void lint(DeviceId id) {
+    const Device& device = plan_.devices[id];
+    StringMap<PortReading>& readings = readings_[device.platform];
+    std::vector<std::pair<PortId, uint32_t>> lanes;
+    for (const PortId port : device.ports) {
+      const std::string& name = plan_.ports[port].name.str();
+      auto known = readings.find(name);
+      if (known == readings.end())
+        known = readings.emplace(name, read(device.platform, name)).first;
+      const PortReading& reading = known->second;
+      if (const PortId other = holder(id, reading.key); other != kNone) {
+        report(Severity::error, "port-used-twice", port,
+               fmt::format("is the same port as {}", with_place(other)));
+      } else {
+        holders_[reading.key] = port;
+      }
+      if (reading.cage_key != kNone) lanes.emplace_back(port, reading.cage_key);
+      if (reading.logical) {
+        report(Severity::warning, "logical-port", port,
+               "is named like a bond, VLAN or other logical port, where no cable can end");
+      }
+    }
+    for (const auto& [port, cage_key] : lanes) {
+      if (const PortId whole = holder(id, cage_key); whole != kNone) {
+        report(
+            Severity::error, "cage-whole-and-split", port,
+            fmt::format("is a lane of a cage that is also used whole, as {}", with_place(whole)));
+      }
+    }
+  }
+
+ private:
+  uint32_t key_of(const Platform* platform, std::string_view name) {
+    const auto entry = keys_.try_emplace(canonical_port(platform, name), keys_.size()).first;
+    holders_.resize(keys_.size(), kNone);
+    return entry->second;
+  }
+
+  PortReading read(const Platform* platform, std::string_view name) {
+    PortReading reading{.key = key_of(platform, name), .logical = is_logical_port(platform, name)};
+    const std::optional<CageSlot> slot = cage_slot(platform, name);
+    if (slot && slot->lane && slot->cage != name) {
+      // SONiC's Ethernet0 is a lane itself, and may well stand beside Ethernet4.
+      const std::optional<CageSlot> cage = cage_slot(platform, slot->cage);
+      if (!cage || cage->cage != slot->cage || !cage->lane) {
+        reading.cage_key = key_of(platform, slot->cage);
+      }
+    }
+    return reading;
+  }
+
+  PortId holder(DeviceId device, uint32_t key) const {
+    const PortId port = holders_[key];
+    return port != kNone && plan_.ports[port].device == device ? port : kNone;
+  }
+
+  std::string with_place(PortId port) const {
+    const std::string place = places_.of(plan_.ports[port].cable);
+    return plan_.ports[port].name.str() + (place.empty() ? "" : " in " + place);
+  }
+
+  void report(Severity severity, std::string kind, PortId port, std::string_view predicate) {
+    mistakes_.push_back({severity, std::move(kind),
+                         places_.file.empty() ? plan_.source : places_.file,
+                         places_.of(plan_.ports[port].cable),
+                         fmt::format("{} {}", to_string(endpoint_of(plan_, port)), predicate)});
+  }
+
+  const Plan& plan_;
+  const ListPlaces& places_;
+  Mistakes& mistakes_;
+  std::map<const Platform*, StringMap<PortReading>> readings_;
+  StringMap<uint32_t> keys_;
+  std::vector<PortId> holders_;  // by key: the last port that had it
+};
+
+}  // namespace
+
+void lint_port_counts(const Plan& plan, uint32_t switch_ports, const ListPlaces& places,
+                      Mistakes& mistakes) {
+  for (const Device& device : plan.devices) {
+    if (device.role == Role::host || device.ports.size() <= switch_ports) continue;
+    uint32_t count = 0;
+    PortId first_over = kNone;
+    for (const PortId port : device.ports) {
+      if (is_management_port(device.platform, plan.ports[port].name)) continue;
+      if (count++ == switch_ports) first_over = port;
+    }
+    if (first_over == kNone) continue;
+    mistakes.push_back({Severity::error, "too-many-ports",
+                        places.file.empty() ? plan.source : places.file,
+                        places.of(plan.ports[first_over].cable),
+                        fmt::format("{} has cables on {}, but a switch has {}", device.name.view(),
+                                    count_of(count, "port"), with_commas(switch_ports))});
+  }
+}
+
+void lint_plan(const Plan& plan, const ListPlaces& places, Mistakes& mistakes) {
+  PortLinter linter(plan, places, mistakes);
+  for (DeviceId device = 0; device < plan.devices.size(); ++device) linter.lint(device);
+  if (plan.clos) lint_port_counts(plan, plan.clos->radix, places, mistakes);
+}
+
+}  // namespace zaudit

@@ -1,0 +1,268 @@
+#include "plan/lists/list_builder.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "model/error.h"
+#include "model/finding.h"
+#include "model/platforms/platform.h"
+#include "model/spelling.h"
+#include "model/units.h"
+
+namespace zaudit {
+namespace {
+
+constexpr size_t kMaxListedCables = size_t{8} << 20;
+constexpr size_t kMaxListedPorts = 65536;  // on one device
+constexpr size_t kMaxListedName = 255;     // LLDP carries no longer name
+constexpr size_t kMaxListMistakes = 1'000'000;
+
+Role listed_role(std::string_view text) {
+  const std::string word = lower(text);
+  const auto mentions = [&](std::initializer_list<std::string_view> clues) {
+    return std::ranges::any_of(clues, [&](std::string_view clue) { return contains(word, clue); });
+  };
+  if (word == "tor" || mentions({"switch", "leaf", "spine", "core", "router", "mlag"})) {
+    return Role::network_switch;
+  }
+  return mentions({"host", "server", "gpu", "compute", "dgx", "hgx"}) ? Role::host : Role::unknown;
+}
+
+/// Reads "12", "12.5", "U12", "RU 12" or "12U"; of a range such as "12-15", its first unit.
+std::optional<uint32_t> listed_unit(std::string_view text) {
+  text.remove_prefix(std::min(text.find_first_not_of("RrUu -"), text.size()));
+  const auto number = parse_integer(text.substr(0, text.find_first_not_of("0123456789")));
+  if (!number || *number > 1000) return std::nullopt;
+  return static_cast<uint32_t>(*number);
+}
+
+/// People write 400 for 400G, and programs write 400000.
+std::optional<uint32_t> listed_speed(std::string_view text) {
+  const std::optional<double> bare = parse_decimal(text);
+  const bool gigabits = bare && (*bare < 1000 || *bare == 1600 || *bare == 3200);
+  return gigabits ? parse_speed(fmt::format("{}G", *bare)) : parse_speed(text);
+}
+
+bool is_control(char c) {
+  return static_cast<unsigned char>(c) < ' ';
+}
+
+bool same_notes(const CableNotes& a, const CableNotes& b) {
+  return a.label == b.label && a.part == b.part && a.module_parts == b.module_parts &&
+         a.shuffle == b.shuffle;
+}
+
+}  // namespace
+
+std::string ListPlaces::of(CableId cable) const {
+  if (cable >= cables.size()) return "";
+  return fmt::format("{}{}", prefixes[cables[cable].prefix], cables[cable].number);
+}
+
+ListBuilder::ListBuilder(std::string file, ListPlaces& places, Mistakes& mistakes)
+    : places_(places), mistakes_(mistakes) {
+  places_ = {.file = file};
+  plan_.source = std::move(file);
+}
+
+void ListBuilder::move_to(std::string_view prefix, size_t number) {
+  if (places_.prefixes.empty() || places_.prefixes.back() != prefix) {
+    places_.prefixes.emplace_back(prefix);
+  }
+  here_ = {static_cast<uint32_t>(places_.prefixes.size() - 1), static_cast<uint32_t>(number)};
+}
+
+void ListBuilder::report(Severity severity, std::string kind, std::string text, std::string place) {
+  if (place.empty() && !places_.prefixes.empty()) {
+    place = fmt::format("{}{}", places_.prefixes[here_.prefix], here_.number);
+  }
+  if (mistakes_.size() >= kMaxListMistakes) {
+    throw Error(
+        file(), place,
+        fmt::format("it has over {} mistakes, such as: {}", with_commas(kMaxListMistakes), text));
+  }
+  faulty_ = faulty_ || severity == Severity::error;
+  mistakes_.push_back({severity, std::move(kind), file(), std::move(place), std::move(text)});
+}
+
+bool ListBuilder::is_news(std::string_view topic, std::string_view subject) {
+  return reported_.try_emplace(fmt::format("{} {}", topic, subject)).second;
+}
+
+bool ListBuilder::is_whole(const ListedCable& cable) {
+  const auto& [a, b] = cable.ends;
+  const std::array names = {a.device.name, a.port, b.device.name, b.port};
+  constexpr std::array kParts = {"the first device", "the first port", "the second device",
+                                 "the second port"};
+  std::vector<std::string> lacking;
+  for (size_t i = 0; i < names.size(); ++i) {
+    if (names[i].empty()) lacking.emplace_back(kParts[i]);
+    if (names[i].size() > kMaxListedName || std::ranges::any_of(names[i], is_control)) {
+      report(Severity::error, "bad-name",
+             fmt::format("\"{}\" cannot name {}: it is over {} bytes, or holds a line break or a "
+                         "control character",
+                         printable(names[i].substr(0, 60)), kParts[i], kMaxListedName));
+      return false;
+    }
+  }
+  if (lacking.empty()) return true;
+  const auto shown = [&](size_t i) { return names[i].empty() ? "?" : names[i]; };
+  report(Severity::error, "half-cable",
+         fmt::format("{}:{} - {}:{} lacks {}", shown(0), shown(1), shown(2), shown(3),
+                     list_of(lacking)));
+  return false;
+}
+
+DeviceId ListBuilder::device_named(std::string_view name) {
+  if (const DeviceId known = plan_.find_device(name); known != kNone) return known;
+  const auto [entry, added] = folded_devices_.try_emplace(lower(name), plan_.devices.size());
+  if (added) {
+    port_indexes_.emplace_back();
+    return plan_.add_device(name);
+  }
+  const Device& device = plan_.devices[entry->second];
+  const std::string first =
+      device.ports.empty() ? "" : " in " + places_.of(plan_.ports[device.ports[0]].cable);
+  report(Severity::error, "name-case",
+         fmt::format("{} differs only in letter case from {}{}", name, device.name.view(), first));
+  return entry->second;
+}
+
+ListBuilder::End ListBuilder::locate(const ListedEnd& end) {
+  auto name = port_names_.find(end.port);
+  if (name == port_names_.end()) {
+    const auto key = port_keys_.try_emplace(canonical_port(nullptr, end.port), port_keys_.size());
+    name = port_names_.emplace(end.port, PortName{end.port, key.first->second}).first;
+  }
+  const DeviceId device = device_named(end.device.name);
+  describe(device, end.device);
+  const PortIndex& index = port_indexes_[device];
+  const auto at = std::ranges::lower_bound(index, std::pair(name->second.key, PortId{0}));
+  const bool used = at != index.end() && at->first == name->second.key;
+  return {device, &name->second, used ? at->second : kNone};
+}
+
+CableId ListBuilder::connect(const End& a, const End& b) {
+  const CableId cable = plan_.add_cable(a.device, a.name->text, b.device, b.name->text);
+  places_.cables.push_back(here_);
+  for (size_t side = 0; side < 2; ++side) {
+    const End& end = side == 0 ? a : b;
+    PortIndex& index = port_indexes_[end.device];
+    if (index.size() == kMaxListedPorts || cable == kMaxListedCables) {
+      throw Error(file(), places_.of(cable),
+                  fmt::format("the list is over the limit of {} ports a device or {} cables",
+                              with_commas(kMaxListedPorts), with_commas(kMaxListedCables)));
+    }
+    const std::pair entry(end.name->key, plan_.cables[cable].ends[side]);
+    index.insert(std::ranges::lower_bound(index, entry), entry);
+  }
+  return cable;
+}
+
+void ListBuilder::report_used_port(const End& end, const ListedEnd& other) {
+  if (end.port == kNone) return;
+  report(Severity::error, "port-used-twice",
+         fmt::format("{} goes to {}:{} here, and to {} in {}",
+                     to_string(endpoint_of(plan_, end.port)), other.device.name, other.port,
+                     to_string(endpoint_of(plan_, plan_.planned_peer(end.port))),
+                     places_.of(plan_.ports[end.port].cable)));
+}
+
+void ListBuilder::add_cable(const ListedCable& cable) {
+  if (!is_whole(cable)) return;
+  const End a = locate(cable.ends[0]);
+  const End b = locate(cable.ends[1]);
+  if (a.device == b.device && a.name->key == b.name->key) {
+    report(Severity::error, "cable-to-itself",
+           fmt::format("{}:{} is cabled to itself", cable.ends[0].device.name, cable.ends[0].port));
+    return;
+  }
+  const bool listed_before = a.port != kNone && plan_.planned_peer(a.port) == b.port;
+  if (!listed_before && (a.port != kNone || b.port != kNone)) {
+    report_used_port(a, cable.ends[1]);
+    report_used_port(b, cable.ends[0]);
+    return;
+  }
+  const CableId id = listed_before ? plan_.ports[a.port].cable : connect(a, b);
+  const bool reversed = listed_before && plan_.cables[id].ends[0] != a.port;
+  if (listed_before && !reversed) {
+    report(Severity::warning, "listed-twice",
+           fmt::format("{} is also in {}", to_string(link_of(plan_, id)), places_.of(id)));
+  }
+  if (!listed_before && a.device == b.device) {
+    report(Severity::warning, "cable-to-own-device",
+           fmt::format("{} joins two ports of one device", to_string(link_of(plan_, id))));
+  }
+  take_speed(id, cable.speed);
+  take_notes(id, cable, reversed);
+}
+
+void ListBuilder::take_speed(CableId cable, std::string_view text) {
+  if (text.empty()) return;
+  const std::optional<uint32_t> speed = listed_speed(text);
+  uint32_t& planned = plan_.cables[cable].speed_mbps;
+  if (!speed) {
+    if (!is_news("speed", text)) return;
+    report(Severity::warning, "bad-speed",
+           fmt::format("\"{}\" is not a speed such as 400G, so it is not checked", text));
+  } else if (planned == 0) {
+    planned = *speed;
+  } else if (planned != *speed) {
+    report(Severity::warning, "details-differ",
+           fmt::format("the speed is {} here and {} in {}, which is kept", format_speed(*speed),
+                       format_speed(planned), places_.of(cable)));
+  }
+}
+
+void ListBuilder::take_notes(CableId cable, const ListedCable& listed, bool reversed) {
+  std::shared_ptr<const CableNotes>& held = plan_.cables[cable].notes;
+  CableNotes notes = held ? *held : CableNotes();
+  bool changed = false;
+  const auto take = [&](Text& field, std::string_view text) {
+    if (text.empty() || !field.empty()) return;
+    // Labels are all different, so that pooling them would only cost memory.
+    field = &field == &notes.label ? Text(text) : texts_.intern(text);
+    changed = true;
+  };
+  take(notes.label, listed.label);
+  take(notes.part, listed.part);
+  take(notes.shuffle, listed.shuffle);
+  take(notes.module_parts[reversed ? 1 : 0], listed.ends[0].module_part);
+  take(notes.module_parts[reversed ? 0 : 1], listed.ends[1].module_part);
+  if (!changed) return;
+  if (!last_notes_ || !same_notes(*last_notes_, notes)) {
+    last_notes_ = std::make_shared<const CableNotes>(std::move(notes));
+  }
+  held = last_notes_;
+}
+
+void ListBuilder::describe_device(const ListedDevice& device) {
+  const auto known = folded_devices_.find(lower(device.name));
+  if (known != folded_devices_.end()) describe(known->second, device);
+}
+
+void ListBuilder::describe(DeviceId id, const ListedDevice& listed) {
+  Device& device = plan_.devices[id];
+  if (device.role == Role::unknown && !listed.role.empty()) device.role = listed_role(listed.role);
+  if (device.platform == nullptr && !listed.platform.empty()) {
+    device.platform = find_platform(listed.platform);
+    if (device.platform == nullptr) device.platform = platform_from_description(listed.platform);
+  }
+  if (!device.unit && !listed.unit.empty()) device.unit = listed_unit(listed.unit);
+  if (listed.rack.empty()) return;
+  if (device.rack.empty()) device.rack = texts_.intern(listed.rack);
+  if (!equal_ignoring_case(device.rack, listed.rack) && is_news("rack", device.name)) {
+    report(Severity::warning, "details-differ",
+           fmt::format("{} is in rack {} here, and before in rack {}, which is kept",
+                       device.name.view(), listed.rack, device.rack.view()));
+  }
+}
+
+Plan ListBuilder::finish() {
+  if (plan_.cables.empty() && !faulty_) throw Error(file(), "", "it lists no cables");
+  mark_cages(plan_);
+  return std::move(plan_);
+}
+
+}  // namespace zaudit
