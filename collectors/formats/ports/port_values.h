@@ -1,0 +1,44 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string_view>
+
+#include "model/port_facts.h"
+
+// The values in port tables, as devices spell them. Each reader gives nothing for "N/A" and the
+// like, and for a value that cannot be true.
+namespace zaudit {
+
+/// Without outer blanks; empty for "N/A", "--" and the like.
+Text stated_text(std::string_view text);
+/// "aa:bb:cc:dd:ee:ff"; empty for all zeros and for what is no MAC.
+Text stated_mac(std::string_view text);
+
+/// "130,402", or the number that starts "12 bytes".
+std::optional<uint64_t> stated_count(std::string_view text);
+/// An MTU or an index: from 1, within 32 bits.
+std::optional<uint32_t> stated_size(std::string_view text);
+/// "400G", "a-40G", "10G(a)", "100 Gb/s", "100000Mb/s" or "1000" as Mb/s.
+std::optional<uint32_t> stated_speed(std::string_view text);
+/// A bit error rate, such as "1.5E-9".
+std::optional<double> stated_rate(std::string_view text);
+/// "-2.39", "-8.7dBm" or "0.81 mW / -0.87 dBm". No light ("-inf") is -40.
+std::optional<double> stated_dbm(std::string_view text);
+/// True for "up", "enabled", "yes" and the like, false for their opposites.
+std::optional<bool> stated_flag(std::string_view text);
+/// "2 weeks, 3 days, 4 hours" or "14week(s) 2day(s)" in seconds.
+std::optional<uint64_t> stated_period(std::string_view text);
+
+/// Keeps the old value where the new one is absent.
+template <class Value>
+void set_if_stated(std::optional<Value>& field, const std::optional<Value>& value) {
+  if (value) field = value;
+}
+inline void set_if_stated(Text& field, const Text& value) {
+  if (!value.empty()) field = value;
+}
+
+void add_rx_lane(PortFacts& port, std::string_view power);
+
+}  // namespace zaudit
