@@ -1,11 +1,13 @@
 #pragma once
 
 #include <array>
+#include <span>
 #include <vector>
 
 #include "model/finding.h"
 #include "model/plan.h"
 #include "model/snapshot.h"
+#include "rules/resolve/match.h"
 
 namespace zaudit {
 
@@ -30,8 +32,18 @@ struct FabricDevice {
   Text name;
   const DeviceReport* report = nullptr;  // null where it was not collected
   const Platform* platform = nullptr;    // the plan's, else as its own output shows
+  bool host = false;
   bool in_scope = true;
   bool other_naming = false;  // it names its ports by another scheme than the plan
+};
+
+/// How far a port's name can be trusted to tell it from the planned ones.
+enum class Standing : uint8_t {
+  identified,
+  unfamiliar,      // neither in a port table, nor like a planned name
+  other_breakout,  // its cage is split otherwise than planned
+  not_configured,  // planned, but the device's complete port table lacks it
+  logical,         // a bond, VLAN or the like, or no port at all: never a cable end
 };
 
 struct FabricPort {
@@ -41,6 +53,8 @@ struct FabricPort {
   const PortFacts* facts = nullptr;    // its row in the port table
   const Sighting* sighting = nullptr;  // its own view of `peer`, or else the one in doubt
   Doubt doubt = Doubt::none;
+  Standing standing = Standing::identified;
+  bool heard = false;     // it has a sighting that stands, matched or not
   bool answered = false;  // a complete neighbour table covers it
   bool ignored = false;   // its link is out of the audit's scope, such as a management link
 };
@@ -54,6 +68,25 @@ struct Fabric {
   std::vector<CableState> states;             // by CableId
   std::vector<std::array<PortId, 2>> extras;  // links in scope with no planned port at either end
   size_t ignored_links = 0;
+  std::vector<PortId> strays;  // unplanned ports in scope whose neighbour cannot be placed
+
+  std::vector<Match> matches;         // one for each sighting, in the order of their ports
+  std::vector<uint32_t> first_match;  // by PortId, and one past the last
+  /// By system name: the devices that an ambiguous one could be, in rising order.
+  StringMap<std::vector<DeviceId>> candidates;
+  /// For a port in doubt: another port that sees it.
+  std::unordered_map<PortId, PortId> seen_by;
+  /// Output that could be several devices', or names none. It is not used.
+  std::vector<const DeviceReport*> unfiled;
+
+  std::span<const Match> matches_at(PortId port) const {
+    if (port + size_t{1} >= first_match.size()) return {};
+    return {matches.data() + first_match[port], matches.data() + first_match[port + 1]};
+  }
+  /// The one match that stands at the port, or null where there are none or several.
+  const Match* sole_match(PortId port) const;
+  /// The far end of a match. What could not be identified is spelled as it was reported.
+  Endpoint far_end(const Match& match) const;
 
   Endpoint endpoint(PortId port) const {
     return {devices[ports[port].device].name, ports[port].name};
@@ -64,6 +97,9 @@ struct Fabric {
     return end.peer != kNone && end.sighting != nullptr && ports[end.peer].sighting != nullptr;
   }
 };
+
+/// Whether the neighbour is that device, or is unidentified and could be.
+bool could_be(const Fabric& fabric, const Match& match, DeviceId device);
 
 /// Matches every sighting, and gives each planned cable its state. With an empty plan, every
 /// device is foreign and every link is among `extras`.

@@ -1,0 +1,315 @@
+#include "rules/resolve/device_identity.h"
+
+#include <algorithm>
+#include <map>
+
+#include "model/platforms/platform.h"
+#include "model/spelling.h"
+#include "rules/resolve/device_names.h"
+#include "rules/resolve/owners.h"
+#include "rules/resolve/rewriting.h"
+
+namespace zaudit {
+namespace {
+
+/// What one reported system name stands for.
+struct NameReading {
+  std::string_view reported;
+  std::string_view name;
+  DeviceNames::Found found;
+  const Sighting* sample = nullptr;  // the one with the lowest chassis ID, whatever the order
+  bool several_chassis = false;
+  bool cut = false;
+
+  bool picks_one() const {
+    return found.devices.size() == 1 && found.basis != DeviceBasis::ambiguous;
+  }
+};
+
+class DeviceIdentifier {
+ public:
+  DeviceIdentifier(const Plan& plan, Fabric& fabric) : plan_(plan), fabric_(fabric) {
+    for (const Rewrite& rewrite : plan.policy.device_rewrites) rewriters_.emplace_back(rewrite);
+    for (DeviceId id = 0; id < plan.devices.size(); ++id) {
+      const Device& device = plan.devices[id];
+      fabric.devices.push_back({.name = device.name, .platform = device.platform});
+      planned_.add(device.name, id);
+      for (const Text& alias : device.aliases) planned_.add(alias, id);
+      for (const Mac mac : device.macs) planned_macs_.add(mac, id);
+    }
+  }
+
+  std::vector<FiledReport> run(const Snapshot& snapshot) {
+    file_reports(snapshot);
+    std::vector<NameReading*> readings = read_names();
+    settle_shared_labels();
+    for (size_t i = 0; i < readings.size(); ++i) identify(fabric_.matches[i], *readings[i]);
+    identify_by_seen_chassis();
+    learn_platforms();
+    return std::move(filed_);
+  }
+
+ private:
+  DeviceNames::Found find_planned(std::string_view reported, bool cut) const {
+    const std::string_view name = bare_name(reported);
+    for (const std::string_view spelling : {reported, name}) {
+      if (const DeviceId exact = plan_.find_device(spelling); exact != kNone && !cut) {
+        return {{exact}};
+      }
+    }
+    for (const Rewriter& rewriter : rewriters_) {
+      const auto rewritten = rewriter.apply(name);
+      if (!rewritten) continue;
+      auto found = planned_.find(*rewritten, cut);
+      if (!found.devices.empty()) return {std::move(found.devices), DeviceBasis::rewrite};
+    }
+    // A column that ends in the serial or in "..." has cut only the former, or says that it cut.
+    return planned_.find(name, (cut && !contains(reported, "(")) || reported.ends_with("..."));
+  }
+
+  DeviceId foreign_device(std::string_view name) {
+    const auto [entry, added] = foreign_.try_emplace(lower(name), fabric_.devices.size());
+    if (added) fabric_.devices.push_back({.name = name});
+    return entry->second;
+  }
+
+  template <class Visit>
+  static void each_own_mac(const DeviceReport& report, Visit visit) {
+    if (const auto mac = parse_mac(report.chassis_id)) visit(*mac);
+    for (const PortFacts& port : report.ports.rows) {
+      if (port.kind == PortKind::logical) continue;
+      if (const auto mac = parse_mac(port.mac)) visit(*mac);
+    }
+  }
+
+  /// kNone where the report could be several devices', or nobody's.
+  DeviceId owner_of(const DeviceReport& report) {
+    const auto by_file = find_planned(report.device, false).devices;
+    if (by_file.size() == 1) return by_file[0];
+    const bool named = !is_factory_name(bare_name(report.own_name));
+    const auto by_own_name = named ? find_planned(report.own_name, false).devices : by_file;
+    if (by_own_name.size() == 1) return by_own_name[0];
+    Owners<int> by_mac;
+    each_own_mac(report, [&](Mac mac) {
+      if (const DeviceId owner = planned_macs_.find(mac); owner != kNone) by_mac.add(0, owner);
+    });
+    if (by_mac.find(0) != kNone) return by_mac.find(0);
+    if (!by_file.empty() || !by_own_name.empty()) return kNone;
+    if (!is_factory_name(report.device)) return foreign_device(report.device);
+    return named ? foreign_device(bare_name(report.own_name)) : kNone;
+  }
+
+  void file_reports(const Snapshot& snapshot) {
+    std::map<DeviceId, std::vector<const DeviceReport*>> by_device;
+    for (const DeviceReport& report : snapshot.devices)
+      by_device[owner_of(report)].push_back(&report);
+    for (auto& [device, reports] : by_device) {
+      std::ranges::sort(reports, {}, &DeviceReport::device);
+      for (const DeviceReport* report : reports) {
+        // leaf1.east and leaf1.west both fit the plan's leaf1, and at most one of them is it.
+        const auto rival = [&](const DeviceReport* other) {
+          const std::string_view name = report->device;
+          return !same_but_for_domain(name, other->device) &&
+                 same_but_for_domain(name.substr(0, name.find('.')), other->device) &&
+                 other->neighbors.status.has_rows() && report->neighbors.status.has_rows();
+        };
+        if (device == kNone || std::ranges::any_of(reports, rival)) {
+          fabric_.unfiled.push_back(report);
+        } else {
+          file(device, *report);
+        }
+      }
+    }
+  }
+
+  void file(DeviceId id, const DeviceReport& report) {
+    filed_.push_back({id, &report});
+    FabricDevice& device = fabric_.devices[id];
+    if (device.report == nullptr ||
+        device.report->neighbors.status.state < report.neighbors.status.state) {
+      device.report = &report;
+    }
+    if (device.platform == nullptr) device.platform = find_platform(report.platform);
+    if (report.neighbors.status.cause == FailureCause::wrong_device) return;
+    each_own_mac(report, [&](Mac mac) { reported_macs_.add(mac, id); });
+    if (id >= plan_.devices.size()) collected_.add(device.name, id);
+    const std::string_view own_name = bare_name(report.own_name);
+    if (!is_factory_name(own_name)) collected_.add(own_name, id);
+  }
+
+  std::vector<NameReading*> read_names() {
+    size_t sightings = 0;
+    for (const FiledReport& filed : filed_) sightings += filed.report->neighbors.rows.size();
+    std::vector<NameReading*> readings;
+    readings.reserve(sightings);
+    fabric_.matches.reserve(sightings);
+    for (const FiledReport& filed : filed_) {
+      for (const Sighting& sighting : filed.report->neighbors.rows) {
+        fabric_.matches.push_back({.sighting = &sighting});
+        readings.push_back(&reading_of(sighting));
+      }
+    }
+    return readings;
+  }
+
+  NameReading& reading_of(const Sighting& sighting) {
+    NameReading& reading = readings_[sighting.name_cut ? 1 : 0][sighting.system_name];
+    if (reading.sample == nullptr) {
+      const std::string_view reported = sighting.system_name;
+      reading = {
+          reported, bare_name(reported), find_planned(reported, sighting.name_cut), &sighting,
+          false,    sighting.name_cut};
+      if (reading.found.devices.empty() && !is_factory_name(reading.name)) {
+        reading.found = {collected_.find(reading.name, reading.cut).devices, DeviceBasis::own_name};
+      }
+    } else if (reading.sample->chassis_id != sighting.chassis_id) {
+      reading.several_chassis = true;
+      if (sighting.chassis_id < reading.sample->chassis_id) reading.sample = &sighting;
+    }
+    return reading;
+  }
+
+  DeviceId owner_of_macs(const Sighting& sighting) const {
+    for (const Owners<Mac>* owners : {&planned_macs_, &reported_macs_}) {
+      if (owners->empty()) continue;
+      for (const Text* id : {&sighting.port_id, &sighting.chassis_id, &sighting.system_name}) {
+        const auto mac = parse_mac(*id);
+        if (mac && owners->find(*mac) != kNone) return owners->find(*mac);
+      }
+    }
+    return kNone;
+  }
+
+  /// Two neighbours, leaf1.east and leaf1.west, may both fit the plan's leaf1. So may every
+  /// device that still has its factory name, where the plan has a device of that name.
+  void settle_shared_labels() {
+    std::map<DeviceId, std::vector<NameReading*>> by_device;
+    for (auto& [name, reading] : readings_[0]) {
+      if (!reading.picks_one()) continue;
+      if (reading.several_chassis && is_factory_name(reading.name)) {
+        reading.found = {};
+      } else if (reading.found.basis == DeviceBasis::label) {
+        by_device[reading.found.devices[0]].push_back(&reading);
+      }
+    }
+    for (const auto& [device, readings] : by_device) {
+      const auto proven = [&, id = device](const NameReading* reading) {
+        const DeviceReport* report = fabric_.devices[id].report;
+        return owner_of_macs(*reading->sample) == id ||
+               (report != nullptr && contains(reading->name, ".") &&
+                equal_ignoring_case(bare_name(report->own_name), reading->name));
+      };
+      for (NameReading* reading : readings) {
+        const auto rival = [&](const NameReading* other) {
+          const Text& chassis = reading->sample->chassis_id;
+          return !same_but_for_domain(reading->name, other->name) &&
+                 (chassis.empty() || chassis != other->sample->chassis_id);
+        };
+        if (proven(reading) || std::ranges::none_of(readings, rival)) continue;
+        const auto proven_rival = [&](const NameReading* it) { return rival(it) && proven(it); };
+        if (std::ranges::any_of(readings, proven_rival)) {
+          reading->found = {};
+        } else {
+          reading->found.basis = DeviceBasis::ambiguous;
+        }
+      }
+    }
+  }
+
+  void identify(Match& match, const NameReading& reading) {
+    const std::vector<DeviceId>& devices = reading.found.devices;
+    if (reading.picks_one()) {
+      match.device = devices[0];
+      match.device_basis =
+          match.device < plan_.devices.size() ? reading.found.basis : DeviceBasis::foreign;
+      return;
+    }
+    const DeviceId by_mac = owner_of_macs(*match.sighting);
+    if (by_mac != kNone && (devices.empty() || std::ranges::binary_search(devices, by_mac))) {
+      match.device = by_mac;
+      match.device_basis = DeviceBasis::mac;
+    } else if (!devices.empty()) {
+      match.device_basis = DeviceBasis::ambiguous;
+      if (!fabric_.candidates.contains(reading.reported)) {
+        fabric_.candidates.emplace(reading.reported, devices);
+      }
+    } else if (!is_factory_name(reading.name)) {
+      match.device = foreign_device(reading.name);
+      match.device_basis = DeviceBasis::foreign;
+    }
+  }
+
+  static std::string chassis_key(const Sighting& sighting) {
+    const auto mac = parse_mac(sighting.chassis_id);
+    // Other kinds of ID, such as a management address, are shared by several devices.
+    return mac && *mac != 0 ? format_mac(*mac) : "";
+  }
+
+  void identify_by_seen_chassis() {
+    const auto unknown = [](const Match& match) { return match.device == kNone; };
+    if (std::ranges::none_of(fabric_.matches, unknown)) return;
+    Owners<std::string> owners;
+    for (const Match& match : fabric_.matches) {
+      if (match.device != kNone) owners.add(chassis_key(*match.sighting), match.device);
+    }
+    for (Match& match : fabric_.matches) {
+      if (match.device != kNone) continue;
+      const std::string key = chassis_key(*match.sighting);
+      const DeviceId owner = key.empty() ? kNone : owners.find(key);
+      if (owner == kNone || !could_be(fabric_, match, owner)) continue;
+      match.device = owner;
+      match.device_basis = DeviceBasis::chassis;
+    }
+  }
+
+  /// lldpd's output looks the same on a server, on Cumulus and on SONiC, so what a device tells
+  /// its neighbours about itself outranks "linux".
+  void learn_platforms() {
+    const Platform* const plain_linux = find_platform("linux");
+    std::vector<const Text*> descriptions(fabric_.devices.size());
+    for (const Match& match : fabric_.matches) {
+      if (match.device == kNone || match.device_basis == DeviceBasis::mac) continue;
+      const Text*& best = descriptions[match.device];
+      const Text& description = match.sighting->system_description;
+      if (best == nullptr || (*best != description && *best < description)) best = &description;
+    }
+    for (DeviceId id = 0; id < fabric_.devices.size(); ++id) {
+      FabricDevice& device = fabric_.devices[id];
+      const Device* planned = id < plan_.devices.size() ? &plan_.devices[id] : nullptr;
+      const bool stated = planned != nullptr && planned->platform != nullptr;
+      if (!stated && descriptions[id] != nullptr &&
+          (device.platform == nullptr || device.platform == plain_linux)) {
+        if (const Platform* shown = platform_from_description(*descriptions[id])) {
+          device.platform = shown;
+        }
+      }
+      const Role role = planned != nullptr ? planned->role : Role::unknown;
+      const auto switch_port = [&](PortId port) {
+        return plan_.ports[port].name.view().starts_with("swp");
+      };
+      device.host = role == Role::host ||
+                    (role == Role::unknown && device.platform == plain_linux &&
+                     planned != nullptr && std::ranges::none_of(planned->ports, switch_port));
+    }
+  }
+
+  const Plan& plan_;
+  Fabric& fabric_;
+  std::vector<Rewriter> rewriters_;
+  DeviceNames planned_;
+  DeviceNames collected_;  // the names that collected devices give themselves
+  StringMap<DeviceId> foreign_;
+  Owners<Mac> planned_macs_;
+  Owners<Mac> reported_macs_;
+  std::array<std::unordered_map<std::string_view, NameReading>, 2> readings_;  // whole, and cut
+  std::vector<FiledReport> filed_;
+};
+
+}  // namespace
+
+std::vector<FiledReport> identify_devices(const Plan& plan, const Snapshot& snapshot,
+                                          Fabric& fabric) {
+  return DeviceIdentifier(plan, fabric).run(snapshot);
+}
+
+}  // namespace zaudit

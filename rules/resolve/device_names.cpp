@@ -1,0 +1,66 @@
+#include "rules/resolve/device_names.h"
+
+#include <algorithm>
+
+#include "model/mac.h"
+#include "model/spelling.h"
+
+namespace zaudit {
+
+std::string_view bare_name(std::string_view reported) {
+  std::string_view name = trim(reported);
+  // The bracket is not closed where a column cut it.
+  if (const size_t bracket = name.find('('); bracket != std::string_view::npos && bracket > 0) {
+    name = trim(name.substr(0, bracket));
+  }
+  while (name.ends_with('.')) name.remove_suffix(1);
+  return name;
+}
+
+bool is_factory_name(std::string_view name) {
+  static const std::vector<std::string_view> factory_names = split_words(
+      "- -- (none) none null unknown n/a not-advertised localhost localhost-live localhost6 sonic "
+      "cumulus nvos switch router amnesiac h3c hpe huawei quidway os10 dell arista nexus ubuntu "
+      "ubuntu-server debian centos rocky rhel fedora archiso linux bluefield mellanox");
+  if (name.empty() || contains(name, " ") || parse_mac(name)) return true;
+  const std::string label = lower(name.substr(0, name.find('.')));
+  return std::ranges::find(factory_names, label) != factory_names.end() ||
+         label.starts_with("connectx") || label.starts_with("bcm5");
+}
+
+bool same_but_for_domain(std::string_view a, std::string_view b) {
+  if (a.size() > b.size()) std::swap(a, b);
+  return equal_ignoring_case(a, b.substr(0, a.size())) &&
+         (a.size() == b.size() || b[a.size()] == '.');
+}
+
+void DeviceNames::add(std::string_view name, DeviceId device) {
+  folded_.emplace(lower(name), device);
+}
+
+DeviceNames::Found DeviceNames::find(std::string_view name, bool cut) const {
+  Found found;
+  const std::string key = lower(name);
+  const auto add_equal = [&](std::string_view whole) {
+    const auto [first, last] = folded_.equal_range(whole);
+    for (auto entry = first; entry != last; ++entry) found.devices.push_back(entry->second);
+  };
+  if (key.empty()) return found;
+  if (!cut) add_equal(key);
+  if (found.devices.empty()) {
+    found.basis = cut ? DeviceBasis::prefix : DeviceBasis::label;
+    for (size_t dot = key.find('.'); dot != std::string::npos; dot = key.find('.', dot + 1)) {
+      add_equal(std::string_view(key).substr(0, dot));
+    }
+    const std::string start = cut ? key : key + '.';
+    for (auto entry = folded_.lower_bound(start);
+         entry != folded_.end() && entry->first.starts_with(start); ++entry) {
+      found.devices.push_back(entry->second);
+    }
+  }
+  std::ranges::sort(found.devices);
+  found.devices.erase(std::ranges::unique(found.devices).begin(), found.devices.end());
+  return found;
+}
+
+}  // namespace zaudit

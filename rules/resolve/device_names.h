@@ -1,0 +1,35 @@
+#pragma once
+
+#include <map>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "rules/resolve/match.h"
+
+namespace zaudit {
+
+/// A reported name without what devices add to it: "(serial)", "..." or a final dot.
+std::string_view bare_name(std::string_view reported);
+/// Whether it is absent, or one that many devices have: "localhost", "sonic", a NIC's model.
+bool is_factory_name(std::string_view name);
+/// Whether they are equal but for letter case and for further labels on one of them.
+bool same_but_for_domain(std::string_view a, std::string_view b);
+
+/// Finds devices by a name in any letter case, with or without its domain.
+class DeviceNames {
+ public:
+  struct Found {
+    std::vector<DeviceId> devices;  // in rising order
+    DeviceBasis basis = DeviceBasis::name;
+  };
+
+  void add(std::string_view name, DeviceId device);
+  /// A name that is `cut` may be the start of a longer one.
+  Found find(std::string_view name, bool cut = false) const;
+
+ private:
+  std::multimap<std::string, DeviceId, std::less<>> folded_;
+};
+
+}  // namespace zaudit

@@ -1,0 +1,61 @@
+#include "rules/resolve/fabric.h"
+
+#include <algorithm>
+
+#include "rules/resolve/device_identity.h"
+#include "rules/resolve/linking.h"
+#include "rules/resolve/port_identity.h"
+#include "rules/resolve/states.h"
+
+namespace zaudit {
+namespace {
+
+/// A counting sort, which also fills in first_match.
+void order_matches_by_port(Fabric& fabric) {
+  std::vector<uint32_t>& first = fabric.first_match;
+  first.assign(fabric.ports.size() + 2, 0);
+  for (const Match& match : fabric.matches) ++first[match.from + 2];
+  for (size_t i = 1; i < first.size(); ++i) first[i] += first[i - 1];
+  std::vector<Match> ordered(fabric.matches.size());
+  for (const Match& match : fabric.matches) ordered[first[match.from + 1]++] = match;
+  first.pop_back();
+  fabric.matches = std::move(ordered);
+}
+
+}  // namespace
+
+const Match* Fabric::sole_match(PortId port) const {
+  const Match* sole = nullptr;
+  for (const Match& match : matches_at(port)) {
+    if (!match.stands()) continue;
+    if (sole != nullptr) return nullptr;
+    sole = &match;
+  }
+  return sole;
+}
+
+Endpoint Fabric::far_end(const Match& match) const {
+  if (match.to != kNone) return endpoint(match.to);
+  const Sighting& sighting = *match.sighting;
+  const Text& reported = sighting.system_name.empty() ? sighting.chassis_id : sighting.system_name;
+  return {match.device != kNone ? devices[match.device].name : reported, sent_port_name(sighting)};
+}
+
+bool could_be(const Fabric& fabric, const Match& match, DeviceId device) {
+  if (match.device != kNone) return match.device == device;
+  if (match.device_basis != DeviceBasis::ambiguous) return true;
+  return std::ranges::binary_search(fabric.candidates.at(match.sighting->system_name.str()),
+                                    device);
+}
+
+Fabric resolve(const Plan& plan, const Snapshot& snapshot) {
+  Fabric fabric;
+  const std::vector<FiledReport> reports = identify_devices(plan, snapshot, fabric);
+  identify_ports(plan, reports, fabric);
+  order_matches_by_port(fabric);
+  link_ports(fabric);
+  decide_states(plan, snapshot.info, fabric);
+  return fabric;
+}
+
+}  // namespace zaudit

@@ -1,0 +1,246 @@
+#include "rules/resolve/linking.h"
+
+#include <algorithm>
+#include <map>
+#include <tuple>
+
+namespace zaudit {
+namespace {
+
+constexpr PortId kSeveral = kNone - 1;
+
+/// For each port, the one other port that is offered to it, if there is only one.
+class Offers {
+ public:
+  explicit Offers(size_t ports) : offered_(ports, kNone) {}
+
+  void add(PortId a, PortId b) {
+    offer(a, b);
+    offer(b, a);
+  }
+  void refuse(PortId port) { offered_[port] = kSeveral; }
+  bool any(PortId port) const { return offered_[port] != kNone; }
+  /// The port with which this one has an exclusive pair of offers, or kNone.
+  PortId partner(PortId port) const {
+    const PortId other = offered_[port];
+    return other < kSeveral && offered_[other] == port ? other : kNone;
+  }
+
+ private:
+  void offer(PortId to, PortId port) {
+    offered_[to] = offered_[to] == kNone || offered_[to] == port ? port : kSeveral;
+  }
+
+  std::vector<PortId> offered_;
+};
+
+class Linker {
+ public:
+  explicit Linker(Fabric& fabric) : fabric_(fabric), ports_(fabric.ports) {}
+
+  void run() {
+    for (Match& match : fabric_.matches) match.fate = first_fate(match);
+    for (PortId port = 0; port < ports_.size(); ++port) {
+      if (at(port).size() > 1) merge_rows(at(port));
+    }
+    link_confirmed([](const Match& match, const Match& back) { return back.to == match.from; });
+    link_confirmed([&](const Match& match, const Match& back) {
+      return !back.firm() && back.device == ports_[match.from].device && match.firm();
+    });
+    link_only_pairs();
+    link_confirmed([&](const Match& match, const Match& back) {
+      return back.to == kNone && back.device == ports_[match.from].device;
+    });
+    drop_contradicted();
+    link_one_sided();
+    for (PortId port = 0; port < ports_.size(); ++port) note_view(port);
+  }
+
+ private:
+  std::span<Match> at(PortId port) {
+    Match* const all = fabric_.matches.data();
+    return {all + fabric_.first_match[port], all + fabric_.first_match[port + 1]};
+  }
+  bool is_free(PortId port) const { return ports_[port].peer == kNone; }
+
+  bool is_down(PortId port) const {
+    const PortFacts* facts = ports_[port].facts;
+    return facts != nullptr && (facts->link_up == false || facts->enabled == false);
+  }
+
+  Fate first_fate(const Match& match) const {
+    if (match.sighting->ttl == 0U) return Fate::withdrawn;
+    if (ports_[match.from].standing == Standing::logical) return Fate::no_cable_end;
+    if (is_down(match.from)) return Fate::port_down;
+    if (match.to != kNone && is_down(match.to)) return Fate::far_port_down;
+    const bool unnamed = match.device_basis == DeviceBasis::mac;
+    return match.to == match.from && unnamed ? Fate::own_frame : Fate::stands;
+  }
+
+  /// Leaves one row for each neighbour: a NIC's firmware and its host may both speak.
+  void merge_rows(std::span<Match> rows) {
+    std::ranges::sort(rows, {}, [](const Match& match) {
+      const Sighting& row = *match.sighting;
+      return std::tuple(match.fate, match.device, match.to, match.port_basis, !row.pfc_priorities,
+                        row.system_name.view(), row.chassis_id.view(), row.port_id.view());
+    });
+    const auto elsewhere = [](const Match& match) {
+      return match.stands() && match.device != kNone && match.to != match.from;
+    };
+    const bool sees_another = std::ranges::any_of(rows, elsewhere);
+    const Match* kept = nullptr;
+    size_t identified = 0;
+    for (Match& match : rows) {
+      if (!match.stands()) continue;
+      if (match.to == match.from && sees_another) {
+        match.fate = Fate::own_frame;
+      } else if (kept != nullptr && repeats(match, *kept, identified)) {
+        match.fate = Fate::same_peer;
+      } else {
+        kept = &match;
+        identified += match.device != kNone ? 1 : 0;
+      }
+    }
+  }
+
+  bool repeats(const Match& match, const Match& kept, size_t identified) const {
+    if (match.device != kNone && match.to != kNone) return match.to == kept.to;
+    const bool same_ids = match.sighting->port_id == kept.sighting->port_id &&
+                          match.sighting->chassis_id == kept.sighting->chassis_id;
+    if (match.device != kNone) {
+      // Two unplaced port IDs of one device are two ports, as where LLDP is flooded.
+      return match.device == kept.device &&
+             (kept.to != kNone || same_ids || match.device_basis == DeviceBasis::mac);
+    }
+    return kept.device == kNone ? same_ids
+                                : identified == 1 && could_be(fabric_, match, kept.device);
+  }
+
+  void join(const Offers& offers) {
+    for (PortId port = 0; port < ports_.size(); ++port) {
+      if (offers.partner(port) != kNone) ports_[port].peer = offers.partner(port);
+    }
+  }
+
+  /// Links free ports where one names the other, and `confirms` accepts a row of the other's.
+  template <class Confirms>
+  void link_confirmed(Confirms confirms) {
+    Offers offers(ports_.size());
+    for (const Match& match : fabric_.matches) {
+      if (!match.stands() || match.to == kNone || match.to == match.from) continue;
+      if (!is_free(match.from) || !is_free(match.to)) continue;
+      for (const Match& back : at(match.to)) {
+        if (back.stands() && confirms(match, back)) offers.add(match.from, match.to);
+      }
+    }
+    join(offers);
+  }
+
+  bool has_whole_table(DeviceId device) const {
+    const DeviceReport* report = fabric_.devices[device].report;
+    return report != nullptr && report->neighbors.status.state == TableState::complete;
+  }
+
+  /// Where exactly one free port of each of two devices sees the other, the two are a link.
+  void link_only_pairs() {
+    std::map<std::pair<DeviceId, DeviceId>, const Match*> views;  // null where there are several
+    const auto vague = [&](const Match& match) {
+      return match.stands() && match.device != kNone && !match.firm() && is_free(match.from);
+    };
+    if (std::ranges::none_of(fabric_.matches, vague)) return;
+    for (const Match& match : fabric_.matches) {
+      if (!match.stands() || match.device == kNone || !is_free(match.from)) continue;
+      const auto [entry, added] =
+          views.try_emplace({ports_[match.from].device, match.device}, &match);
+      if (!added) entry->second = nullptr;
+    }
+    const auto usable = [&](const Match* match) {
+      return match != nullptr && !match->firm() && fabric_.sole_match(match->from) == match;
+    };
+    for (const auto& [devices, match] : views) {
+      const auto [near, far] = devices;
+      const auto back = views.find({far, near});
+      if (near == far || back == views.end() || !usable(match) || !usable(back->second)) continue;
+      if (has_whole_table(near) && has_whole_table(far))
+        ports_[match->from].peer = back->second->from;
+    }
+  }
+
+  void drop_contradicted() {
+    for (PortId port = 0; port < ports_.size(); ++port) {
+      const PortId peer = ports_[port].peer;
+      const auto names_peer = [&](const Match& match) {
+        return match.stands() && match.to == peer;
+      };
+      bool confirmed = peer != kNone && std::ranges::any_of(at(port), names_peer);
+      for (Match& match : at(port)) {
+        if (!match.stands() || (peer != kNone && match.to == peer)) continue;
+        if (peer != kNone && !confirmed && match.device == ports_[peer].device && !match.firm()) {
+          match.to = peer;
+          match.port_basis = PortBasis::far_end;
+          confirmed = true;
+        } else if (peer != kNone || (match.to != kNone && !is_free(match.to))) {
+          match.fate = Fate::contradicted;
+        }
+      }
+    }
+  }
+
+  void link_one_sided() {
+    Offers offers(ports_.size());
+    for (const Match& match : fabric_.matches) {
+      if (!match.stands() || match.to == kNone || !is_free(match.from)) continue;
+      offers.add(match.from, match.to);
+      if (fabric_.sole_match(match.from) != &match) offers.refuse(match.from);
+      for (const Match& back : at(match.to)) {
+        if (back.stands() && !could_be(fabric_, back, ports_[match.from].device))
+          offers.refuse(match.to);
+      }
+    }
+    for (PortId port = 0; port < ports_.size(); ++port) {
+      const PortId partner = offers.partner(port);
+      if (partner == port) {
+        ports_[port].doubt = Doubt::loopback;
+      } else if (partner != kNone) {
+        ports_[port].peer = partner;
+      } else if (offers.any(port)) {
+        ports_[port].doubt = Doubt::conflict;
+      }
+    }
+    for (const Match& match : fabric_.matches) {
+      if (match.stands() && match.to != kNone && ports_[match.to].doubt == Doubt::conflict) {
+        fabric_.seen_by.try_emplace(match.to, match.from);
+      }
+    }
+  }
+
+  void note_view(PortId id) {
+    FabricPort& port = ports_[id];
+    for (const Match& match : at(id)) {
+      if (!match.stands()) continue;
+      if (port.peer != kNone) {
+        if (match.to == port.peer) port.sighting = match.sighting;
+      } else if (port.heard) {
+        if (match.device != kNone || port.doubt != Doubt::unknown_device)
+          port.doubt = Doubt::conflict;
+      } else {
+        port.sighting = match.sighting;
+        if (port.doubt == Doubt::none) {
+          port.doubt = match.device == kNone ? Doubt::unknown_device : Doubt::unknown_port;
+        }
+      }
+      port.heard = true;
+    }
+  }
+
+  Fabric& fabric_;
+  std::vector<FabricPort>& ports_;
+};
+
+}  // namespace
+
+void link_ports(Fabric& fabric) {
+  Linker(fabric).run();
+}
+
+}  // namespace zaudit

@@ -1,0 +1,84 @@
+#pragma once
+
+#include <array>
+
+#include "model/plan.h"
+#include "model/sighting.h"
+
+// How one sighting was matched. The enums' names are the words of `check --explain`.
+namespace zaudit {
+
+enum class DeviceBasis : uint8_t {
+  nameless,
+  ambiguous,
+  name,
+  label,
+  prefix,
+  rewrite,
+  own_name,
+  mac,
+  chassis,
+  foreign,
+};
+constexpr auto enum_names(DeviceBasis) {
+  return std::array{"it has no name of its own, and no known MAC",
+                    "its name fits several devices",
+                    "by its name",
+                    "by its name, with or without the domain",
+                    "by the start of its name, which is cut off",
+                    "by a rewrite of its name",
+                    "by the name in that device's own output",
+                    "by its MAC",
+                    "by a chassis ID that other ports see with its name",
+                    "by a name that the plan lacks"};
+}
+
+/// From the most to the least trusted.
+enum class PortBasis : uint8_t { id, alias, mac, if_index, description, cut_id, far_end, none };
+constexpr auto enum_names(PortBasis) {
+  return std::array{"by the port ID",
+                    "by the alias in its port table",
+                    "by the MAC in its port table",
+                    "by the ifIndex in its port table",
+                    "by the port description",
+                    "by the start of the port ID, which is cut off",
+                    "by what that port sees",
+                    "neither the port ID nor the description is one of its ports"};
+}
+
+enum class Fate : uint8_t {
+  stands,
+  withdrawn,
+  no_cable_end,
+  port_down,
+  far_port_down,
+  same_peer,
+  own_frame,
+  contradicted,
+};
+constexpr auto enum_names(Fate) {
+  return std::array{"it stands",
+                    "the neighbour withdrew it with TTL 0",
+                    "it is not on a physical port",
+                    "this port is down",
+                    "the far port is down",
+                    "another row on this port speaks for the same neighbour",
+                    "it comes from this port's own NIC",
+                    "a link that both ends confirm contradicts it"};
+}
+
+struct Match {
+  const Sighting* sighting = nullptr;
+  PortId from = kNone;
+  DeviceId device = kNone;  // the neighbour
+  PortId to = kNone;        // its port
+  DeviceBasis device_basis = DeviceBasis::nameless;
+  PortBasis port_basis = PortBasis::none;
+  Fate fate = Fate::stands;
+
+  bool stands() const { return fate == Fate::stands; }
+  /// Whether the far port is known so well that the far end's own view cannot overrule it.
+  bool firm() const { return port_basis < PortBasis::description; }
+};
+
+}  // namespace zaudit

@@ -1,0 +1,341 @@
+#include "rules/resolve/port_identity.h"
+
+#include <algorithm>
+#include <unordered_set>
+
+#include "model/spelling.h"
+#include "rules/resolve/owners.h"
+#include "rules/resolve/port_spelling.h"
+
+namespace zaudit {
+namespace {
+
+std::optional<Mac> mac_in_port_id(const Sighting& sighting) {
+  if (sighting.port_subtype == IdSubtype::interface_name) return std::nullopt;
+  return parse_mac(sighting.port_id);
+}
+
+/// What is known of one device's ports.
+struct DevicePorts {
+  std::vector<std::pair<uint32_t, PortId>> planned;  // by key, sorted
+  std::vector<uint32_t> shapes;                      // of the planned names
+  std::unordered_map<uint32_t, PortId> others;       // by key: ports that the device itself lists
+  std::unordered_map<uint32_t, PortId> guessed;      // by key: those that only neighbours name
+  Owners<uint32_t> aliases;
+  Owners<Mac> macs;
+  Owners<uint32_t> if_indexes;
+  std::unordered_set<Mac> logical_macs;
+  bool whole_table = false;
+  bool uses_planned_scheme = false;
+  bool uses_other_scheme = false;
+
+  PortId find(uint32_t key) const {
+    const auto at = std::ranges::lower_bound(planned, key, {}, &std::pair<uint32_t, PortId>::first);
+    if (at != planned.end() && at->first == key) return at->second;
+    const auto other = others.find(key);
+    return other == others.end() ? kNone : other->second;
+  }
+  bool has_shape(const Spelling& name) const {
+    return std::ranges::find(shapes, name.shape) != shapes.end();
+  }
+};
+
+class PortIdentifier {
+ public:
+  PortIdentifier(const Plan& plan, Fabric& fabric)
+      : plan_(plan), fabric_(fabric), spellings_(plan, fabric), devices_(fabric.devices.size()) {}
+
+  void run(const std::vector<FiledReport>& reports) {
+    add_planned_ports();
+    for (const auto& [device, report] : reports) add_port_table(device, report->ports);
+    auto match = fabric_.matches.begin();
+    for (const auto& [device, report] : reports) {
+      for (const Sighting& sighting : report->neighbors.rows) {
+        (match++)->from = local_port(device, sighting.port);
+      }
+    }
+    for (Match& each : fabric_.matches) {
+      if (each.device != kNone) identify_far_port(each);
+    }
+    note_schemes();
+    for (DeviceId device = 0; device < plan_.devices.size(); ++device) settle_standing(device);
+  }
+
+ private:
+  PortId add_port(DeviceId device, const Spelling& name, Standing standing) {
+    fabric_.ports.push_back({.name = name.name,
+                             .device = device,
+                             .standing = name.logical ? Standing::logical : standing});
+    spelled_.push_back(&name);
+    return fabric_.ports.size() - 1;
+  }
+
+  void add_planned_ports() {
+    // The spare room saves a copy of millions of ports when a few unplanned ones follow.
+    fabric_.ports.reserve(plan_.ports.size() + plan_.ports.size() / 8);
+    spelled_.reserve(fabric_.ports.capacity());
+    for (DeviceId id = 0; id < plan_.devices.size(); ++id) {
+      devices_[id].planned.reserve(plan_.devices[id].ports.size());
+    }
+    for (const Port& port : plan_.ports) {
+      const Spelling& name = spellings_.planned(port.device, port.name);
+      DevicePorts& known = devices_[port.device];
+      known.planned.emplace_back(name.key, add_port(port.device, name, Standing::identified));
+      if (!known.has_shape(name)) known.shapes.push_back(name.shape);
+    }
+    for (DevicePorts& known : devices_) std::ranges::sort(known.planned);
+  }
+
+  bool is_planned(PortId port) const { return port < plan_.ports.size(); }
+
+  void add_port_table(DeviceId device, const Table<PortFacts>& table) {
+    DevicePorts& known = devices_[device];
+    known.whole_table |= table.status.state == TableState::complete && !table.rows.empty();
+    const auto named_in_plan = [&](const PortFacts& row) {
+      return !row.alias.empty() &&
+             is_planned(known.find(spellings_.reported(device, row.name).key));
+    };
+    // One port's alias may be another's name, so a plan is read by names or by aliases alone.
+    const bool by_names = is_sonic(device) && std::ranges::any_of(table.rows, named_in_plan);
+    for (const PortFacts& row : table.rows) {
+      const Spelling& name = spellings_.reported(device, row.name);
+      const uint32_t alias = row.alias.empty() ? kNone : spellings_.reported(device, row.alias).key;
+      PortId port = known.find(name.key);
+      if (port == kNone && !by_names && is_planned(known.find(alias))) port = known.find(alias);
+      if (port == kNone) port = add_port(device, name, Standing::identified);
+      known.others.try_emplace(name.key, port);
+      FabricPort& entry = fabric_.ports[port];
+      if (entry.facts == nullptr) entry.facts = &row;
+      if (row.kind == PortKind::logical) entry.standing = Standing::logical;
+      if (row.kind == PortKind::physical) entry.standing = Standing::identified;
+      if (alias != kNone) known.aliases.add(alias, port);
+      if (row.if_index) known.if_indexes.add(*row.if_index, port);
+      if (const auto mac = parse_mac(row.mac); mac && entry.standing == Standing::logical) {
+        known.logical_macs.insert(*mac);
+      } else if (mac) {
+        known.macs.add(*mac, port);
+      }
+    }
+  }
+
+  bool is_sonic(DeviceId device) const {
+    const Platform* platform = fabric_.devices[device].platform;
+    return platform != nullptr && platform->name == "sonic";
+  }
+
+  /// Whether a name that the device's port table lacks can be taken for a port of its own.
+  bool is_familiar(DeviceId device, const Spelling& name) const {
+    return device >= plan_.devices.size() || devices_[device].has_shape(name) ||
+           is_management_port(fabric_.devices[device].platform, name.name);
+  }
+
+  PortId local_port(DeviceId device, const Text& reported) {
+    DevicePorts& known = devices_[device];
+    const Spelling& name = spellings_.reported(device, reported);
+    PortId port = known.find(name.key);
+    if (port == kNone) port = known.aliases.find(name.key);
+    if (port != kNone) return port;
+    port = add_port(device, name,
+                    is_familiar(device, name) ? Standing::identified : Standing::unfamiliar);
+    known.others.emplace(name.key, port);
+    return port;
+  }
+
+  bool take(Match& match, PortId port, PortBasis basis) const {
+    if (port == kNone || fabric_.ports[port].standing == Standing::logical) return false;
+    match.to = port;
+    match.port_basis = basis;
+    return true;
+  }
+
+  bool take_description(Match& match, const Text& description) {
+    if (description.empty()) return false;
+    const uint32_t key = spellings_.reported(match.device, description).key;
+    return take(match, devices_[match.device].find(key), PortBasis::description);
+  }
+
+  bool take_mac(Match& match, Mac mac) {
+    const DevicePorts& known = devices_[match.device];
+    // A bond gives all its members the MAC of one.
+    if (known.logical_macs.contains(mac) &&
+        take_description(match, match.sighting->port_description)) {
+      return true;
+    }
+    return take(match, known.macs.find(mac), PortBasis::mac);
+  }
+
+  bool take_number(Match& match, int64_t number) {
+    const DevicePorts& known = devices_[match.device];
+    const PortId named = known.find(spellings_.reported(match.device, match.sighting->port_id).key);
+    const PortId indexed =
+        number == static_cast<uint32_t>(number) ? known.if_indexes.find(number) : kNone;
+    if (named != kNone && indexed != kNone && named != indexed) return false;
+    return take(match, named, PortBasis::id) || take(match, indexed, PortBasis::if_index);
+  }
+
+  bool take_cut_id(Match& match) {
+    const Platform* platform = fabric_.devices[match.device].platform;
+    std::string start = canonical_port(platform, match.sighting->port_id);
+    while (start.ends_with('.')) start.pop_back();
+    const auto [entry, added] = cut_ids_.try_emplace({match.device, start}, kNone);
+    if (added) {
+      Owners<int> fitting;
+      const auto consider = [&](PortId port) {
+        const std::string name = canonical_port(platform, fabric_.ports[port].name);
+        if (name.starts_with(start)) fitting.add(0, port);
+      };
+      for (const auto& [key, port] : devices_[match.device].planned) consider(port);
+      for (const auto& [key, port] : devices_[match.device].others) consider(port);
+      entry->second = fitting.find(0);
+    }
+    return take(match, entry->second, PortBasis::cut_id);
+  }
+
+  bool take_unlisted(Match& match, const Spelling& name, PortBasis basis) {
+    if (name.logical) return false;
+    const auto [entry, added] = devices_[match.device].guessed.try_emplace(name.key, kNone);
+    if (added) entry->second = add_port(match.device, name, Standing::identified);
+    return take(match, entry->second, basis);
+  }
+
+  bool take_name(Match& match) {
+    const DevicePorts& known = devices_[match.device];
+    const Spelling& name = spellings_.reported(match.device, match.sighting->port_id);
+    const PortId aliased = known.aliases.find(name.key);
+    const bool sends_alias = is_sonic(match.device);
+    if (sends_alias && take(match, aliased, PortBasis::alias)) return true;
+    if (take(match, known.find(name.key), PortBasis::id)) return true;
+    if (take(match, aliased, PortBasis::alias)) return true;
+    return !sends_alias && match.device < plan_.devices.size() && is_familiar(match.device, name) &&
+           take_unlisted(match, name, PortBasis::id);
+  }
+
+  bool take_id(Match& match) {
+    const Sighting& sighting = *match.sighting;
+    if (sighting.port_id.empty()) return false;
+    if (sighting.port_subtype == IdSubtype::mac && devices_[match.device].macs.empty())
+      return false;
+    if (const auto mac = mac_in_port_id(sighting)) return take_mac(match, *mac);
+    if (sighting.port_id_cut) {
+      return take_description(match, sighting.port_description) || take_cut_id(match);
+    }
+    if (const auto number = parse_integer(sighting.port_id)) return take_number(match, *number);
+    if (sighting.port_subtype == IdSubtype::id_or_description) {
+      return take_description(match, sighting.port_id);
+    }
+    return take_name(match);
+  }
+
+  void identify_far_port(Match& match) {
+    const Sighting& sighting = *match.sighting;
+    if (take_id(match) || take_description(match, sighting.port_description)) return;
+    if (match.device < plan_.devices.size()) return;
+    // Any port of a foreign device is an unplanned one, so its name need not be exact.
+    const Text& sent = sent_port_name(sighting);
+    if (!parse_mac(sent) && !parse_integer(sent) && !contains(sent, " ")) {
+      take_unlisted(match, spellings_.reported(match.device, sent), PortBasis::description);
+    }
+  }
+
+  /// Only names on fabric links count against a device: a host whose fabric cables are all out
+  /// still has its management port, under a name unlike the planned ones.
+  void note_schemes() {
+    const auto note = [&](DeviceId device, const Spelling& name, bool faces_plan) {
+      DevicePorts& known = devices_[device];
+      if (known.uses_planned_scheme || name.logical) return;
+      const auto same_cage = [&](const auto& port) {
+        return spelled_[port.second]->cage == name.cage;
+      };
+      known.uses_planned_scheme =
+          known.has_shape(name) ||
+          (name.cage != kNone && std::ranges::any_of(known.planned, same_cage));
+      known.uses_other_scheme |=
+          faces_plan && !is_management_port(fabric_.devices[device].platform, name.name);
+    };
+    for (PortId port = 0; port < fabric_.ports.size(); ++port) {
+      const DeviceId device = fabric_.ports[port].device;
+      if (fabric_.ports[port].facts != nullptr)
+        note(device, *spelled_[port], devices_[device].whole_table);
+    }
+    for (const Match& match : fabric_.matches) {
+      const bool sees_plan =
+          is_planned(match.to) || (match.to == kNone && match.device < plan_.devices.size());
+      note(fabric_.ports[match.from].device, *spelled_[match.from], sees_plan);
+      if (match.to != kNone) {
+        note(match.device, *spelled_[match.to], is_planned(match.from));
+      } else if (match.device != kNone && sends_a_name(match)) {
+        note(match.device, spellings_.reported(match.device, sent_port_name(*match.sighting)),
+             is_planned(match.from));
+      }
+    }
+  }
+
+  bool sends_a_name(const Match& match) const {
+    const Sighting& sighting = *match.sighting;
+    const Text& sent = sent_port_name(sighting);
+    return !is_sonic(match.device) && !sighting.port_id_cut && !parse_integer(sighting.port_id) &&
+           sighting.port_subtype != IdSubtype::id_or_description && !parse_mac(sent) &&
+           !contains(sent, " ");
+  }
+
+  void settle_standing(DeviceId id) {
+    const DevicePorts& known = devices_[id];
+    FabricDevice& device = fabric_.devices[id];
+    device.other_naming =
+        !known.planned.empty() && known.uses_other_scheme && !known.uses_planned_scheme;
+    if (known.others.empty() && known.guessed.empty()) return;
+    std::unordered_multimap<uint32_t, PortId> planned_in_cage;
+    for (const auto& [key, port] : known.planned) {
+      if (spelled_[port]->cage != kNone) planned_in_cage.emplace(spelled_[port]->cage, port);
+      FabricPort& entry = fabric_.ports[port];
+      if (known.whole_table && entry.facts == nullptr && !device.other_naming) {
+        entry.standing = Standing::not_configured;
+      }
+    }
+    for (const auto* listed : {&known.others, &known.guessed}) {
+      for (const auto& [key, port] : *listed) {
+        FabricPort& entry = fabric_.ports[port];
+        if (entry.standing == Standing::logical) continue;
+        if (device.other_naming) entry.standing = Standing::unfamiliar;
+        const auto [first, last] = planned_in_cage.equal_range(spelled_[port]->cage);
+        for (auto sibling = first; sibling != last; ++sibling)
+          compare_breakout(port, sibling->second);
+      }
+    }
+  }
+
+  /// `present` is a port that the device has, and `planned` one that the plan has in its cage.
+  void compare_breakout(PortId present, PortId planned) {
+    FabricPort& wanted = fabric_.ports[planned];
+    const bool lacking =
+        wanted.standing == Standing::not_configured || wanted.standing == Standing::other_breakout;
+    // Some platforms list a broken-out cage's own name beside its lanes.
+    const bool unlike =
+        wanted.facts == nullptr && spelled_[present]->lane != spelled_[planned]->lane;
+    if (!lacking && !unlike) return;
+    wanted.standing = Standing::other_breakout;
+    if (!is_planned(present)) fabric_.ports[present].standing = Standing::other_breakout;
+  }
+
+  const Plan& plan_;
+  Fabric& fabric_;
+  PortSpellings spellings_;
+  std::vector<DevicePorts> devices_;
+  std::vector<const Spelling*> spelled_;  // by PortId
+  std::map<std::pair<DeviceId, std::string>, PortId> cut_ids_;
+};
+
+}  // namespace
+
+void identify_ports(const Plan& plan, const std::vector<FiledReport>& reports, Fabric& fabric) {
+  PortIdentifier(plan, fabric).run(reports);
+}
+
+const Text& sent_port_name(const Sighting& sighting) {
+  const bool no_name =
+      sighting.port_id.empty() || mac_in_port_id(sighting) || parse_integer(sighting.port_id);
+  return no_name && !sighting.port_description.empty() ? sighting.port_description
+                                                       : sighting.port_id;
+}
+
+}  // namespace zaudit

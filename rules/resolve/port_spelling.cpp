@@ -1,0 +1,73 @@
+#include "rules/resolve/port_spelling.h"
+
+#include "model/spelling.h"
+
+namespace zaudit {
+namespace {
+
+std::string without_numbers(std::string_view name) {
+  std::string shape;
+  for (size_t i = 0; i < name.size(); ++i) {
+    if (!is_digit(name[i])) {
+      shape += name[i];
+    } else if (i == 0 || !is_digit(name[i - 1])) {
+      shape += '0';
+    }
+  }
+  return shape;
+}
+
+}  // namespace
+
+PortSpellings::PortSpellings(const Plan& plan, const Fabric& fabric) {
+  const std::vector<Rewrite>& rewrites = plan.policy.port_rewrites;
+  for (const Rewrite& rewrite : rewrites) rewriters_.emplace_back(rewrite);
+  for (const FabricDevice& device : fabric.devices) {
+    std::vector<size_t> applying;
+    for (size_t i = 0; i < rewrites.size(); ++i) {
+      if (matches_pattern(rewrites[i].device, device.name)) applying.push_back(i);
+    }
+    Dialect& dialect = dialects_[{device.platform, applying}];
+    dialect.platform = device.platform;
+    dialect.rewrites = std::move(applying);
+    by_device_.push_back(&dialect);
+  }
+}
+
+const Spelling& PortSpellings::planned(DeviceId device, const Text& name) {
+  Dialect& dialect = *by_device_[device];
+  const auto [entry, added] = dialect.planned.try_emplace(name.view());
+  if (added) entry->second = spell(dialect.platform, name);
+  return entry->second;
+}
+
+const Spelling& PortSpellings::reported(DeviceId device, const Text& name) {
+  Dialect& dialect = *by_device_[device];
+  const auto [entry, added] = dialect.reported.try_emplace(name.view());
+  if (!added) return entry->second;
+  for (const size_t i : dialect.rewrites) {
+    if (const auto rewritten = rewriters_[i].apply(name)) {
+      return entry->second = spell(dialect.platform, *rewritten);
+    }
+  }
+  return entry->second = spell(dialect.platform, name);
+}
+
+Spelling PortSpellings::spell(const Platform* platform, const Text& name) {
+  const std::string key = canonical_port(platform, name);
+  Spelling spelling{.name = name,
+                    .key = number_of(key),
+                    .shape = number_of(without_numbers(key)),
+                    .logical = key.empty() || is_logical_port(platform, name)};
+  if (const auto slot = cage_slot(platform, name)) {
+    spelling.cage = number_of(canonical_port(platform, slot->cage));
+    spelling.lane = slot->lane.has_value();
+  }
+  return spelling;
+}
+
+uint32_t PortSpellings::number_of(const std::string& text) {
+  return numbers_.try_emplace(text, numbers_.size()).first->second;
+}
+
+}  // namespace zaudit

@@ -1,0 +1,51 @@
+#pragma once
+
+#include <map>
+#include <string_view>
+#include <unordered_map>
+#include <vector>
+
+#include "model/platforms/platform.h"
+#include "rules/resolve/fabric.h"
+#include "rules/resolve/rewriting.h"
+
+namespace zaudit {
+
+/// A port name as one platform reads it. Equal numbers stand for equal strings.
+struct Spelling {
+  Text name;
+  uint32_t key = kNone;    // equal for all spellings of one port
+  uint32_t shape = kNone;  // equal for names that differ only in numbers
+  uint32_t cage = kNone;
+  bool lane = false;  // it names one lane of its cage
+  bool logical = false;
+};
+
+/// Reads port names for each device, by its platform and the plan's rewrites. A fabric has few
+/// distinct names, and each is worked out once.
+class PortSpellings {
+ public:
+  PortSpellings(const Plan& plan, const Fabric& fabric);
+
+  const Spelling& planned(DeviceId device, const Text& name);
+  const Spelling& reported(DeviceId device, const Text& name);
+
+ private:
+  struct Dialect {
+    const Platform* platform = nullptr;
+    std::vector<size_t> rewrites;
+    // The keys point into the plan and the snapshot.
+    std::unordered_map<std::string_view, Spelling> planned;
+    std::unordered_map<std::string_view, Spelling> reported;
+  };
+
+  Spelling spell(const Platform* platform, const Text& name);
+  uint32_t number_of(const std::string& text);
+
+  std::vector<Rewriter> rewriters_;
+  std::map<std::pair<const Platform*, std::vector<size_t>>, Dialect> dialects_;
+  std::vector<Dialect*> by_device_;
+  StringMap<uint32_t> numbers_;
+};
+
+}  // namespace zaudit

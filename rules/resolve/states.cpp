@@ -1,0 +1,197 @@
+#include "rules/resolve/states.h"
+
+#include <algorithm>
+#include <set>
+
+#include "model/platforms/platform.h"
+#include "model/spelling.h"
+
+namespace zaudit {
+namespace {
+
+class StateJudge {
+ public:
+  StateJudge(const Plan& plan, Fabric& fabric)
+      : plan_(plan), fabric_(fabric), ports_(fabric.ports) {}
+
+  void run(const SnapshotInfo& info) {
+    mark_scope(info);
+    link_unplaced_ends();
+    for (PortId port = 0; port < ports_.size(); ++port) {
+      ports_[port].answered = has_answered(port);
+      if (!is_planned(port)) sort_unplanned(port);
+    }
+    for (const Match& match : fabric_.matches) {
+      if (match.fate == Fate::no_cable_end)
+        seen_on_no_port_.emplace(ports_[match.from].device, match.device);
+    }
+    fabric_.states.reserve(plan_.cables.size());
+    for (const Cable& cable : plan_.cables)
+      fabric_.states.push_back(state_of(cable.ends[0], cable.ends[1]));
+  }
+
+ private:
+  bool is_planned(PortId port) const { return port < plan_.ports.size(); }
+  bool is_foreign(DeviceId device) const { return device >= plan_.devices.size(); }
+  const FabricDevice& device_of(PortId port) const { return fabric_.devices[ports_[port].device]; }
+
+  void mark_scope(const SnapshotInfo& info) {
+    if (info.whole()) return;
+    for (FabricDevice& device : fabric_.devices) device.in_scope = false;
+    for (const std::string& name : info.scope) {
+      const DeviceId device = plan_.find_device(name);
+      if (device != kNone) fabric_.devices[device].in_scope = true;
+    }
+  }
+
+  bool has_whole_table(const FabricDevice& device) const {
+    return device.report != nullptr &&
+           device.report->neighbors.status.state == TableState::complete;
+  }
+
+  bool has_answered(PortId id) const {
+    const FabricPort& port = ports_[id];
+    if (port.facts != nullptr && port.facts->lldp_enabled == false) return false;
+    const bool covered =
+        !is_planned(id) || (port.standing == Standing::identified && !device_of(id).other_naming);
+    return covered && has_whole_table(device_of(id));
+  }
+
+  /// A neighbour's unknown port is an unplanned one where the device has no planned port free.
+  void link_unplaced_ends() {
+    std::vector<bool> has_free_port(fabric_.devices.size());
+    for (PortId port = 0; port < plan_.ports.size(); ++port) {
+      if (ports_[port].peer == kNone) has_free_port[ports_[port].device] = true;
+    }
+    const size_t known_ports = ports_.size();
+    for (PortId port = 0; port < known_ports; ++port) {
+      if (ports_[port].doubt != Doubt::unknown_port) continue;
+      const Match& match = *fabric_.sole_match(port);
+      const bool unplanned =
+          is_foreign(match.device) || (!is_planned(port) && !has_free_port[match.device]);
+      // A device that answered has a row of its own for this link, which could not be paired.
+      if (!unplanned || (!is_planned(port) && has_whole_table(fabric_.devices[match.device])))
+        continue;
+      ports_.push_back({.name = fabric_.far_end(match).port, .device = match.device, .peer = port});
+      ports_[port].peer = ports_.size() - 1;
+      ports_[port].doubt = Doubt::none;
+    }
+  }
+
+  bool is_left_out(PortId id) const {
+    const FabricPort& port = ports_[id];
+    const FabricDevice& device = device_of(id);
+    if (port.facts != nullptr && port.facts->kind == PortKind::management) return true;
+    return is_management_port(device.platform, port.name) ||
+           is_on_ignore_list(fabric_.endpoint(id));
+  }
+
+  bool is_on_ignore_list(const Endpoint& end) const {
+    return std::ranges::any_of(plan_.policy.ignore, [&](const IgnoreRule& rule) {
+      const std::string_view name = end.device;
+      return (matches_pattern(rule.device, name) ||
+              matches_pattern(rule.device, name.substr(0, name.find('.')))) &&
+             matches_pattern(rule.port, end.port);
+    });
+  }
+
+  bool is_ignored_end(PortId port, DeviceId far_device) const {
+    return is_left_out(port) || (device_of(port).host && is_foreign(far_device));
+  }
+
+  /// Whether an unplanned port might be a planned one under another name or breakout.
+  bool might_be_planned(PortId port) const {
+    return device_of(port).other_naming || ports_[port].standing == Standing::other_breakout;
+  }
+
+  void part(PortId a, PortId b) {
+    for (const auto& [port, other] : {std::pair(a, b), std::pair(b, a)}) {
+      ports_[port].peer = kNone;
+      ports_[port].doubt = Doubt::unknown_port;
+      if (ports_[other].sighting != nullptr) fabric_.seen_by[port] = other;
+    }
+  }
+
+  void sort_unplanned(PortId id) {
+    FabricPort& port = ports_[id];
+    const PortId peer = port.peer;
+    if (peer == kNone) {
+      if (port.heard) sort_stray(id);
+    } else if (is_planned(peer)) {
+      if (port.standing != Standing::identified) part(id, peer);
+    } else if (id < peer) {
+      const bool in_scope = device_of(id).in_scope || device_of(peer).in_scope;
+      if (!in_scope || is_ignored_end(id, ports_[peer].device) ||
+          is_ignored_end(peer, port.device)) {
+        port.ignored = ports_[peer].ignored = true;
+        fabric_.ignored_links += in_scope ? 1 : 0;
+      } else if (might_be_planned(id) || might_be_planned(peer)) {
+        part(id, peer);
+      } else {
+        fabric_.extras.push_back({id, peer});
+      }
+    }
+  }
+
+  /// An unplanned port that sees something, and has no link.
+  void sort_stray(PortId id) {
+    if (!device_of(id).in_scope || might_be_planned(id)) return;
+    const auto out_of_scope = [&](const Match& match) {
+      if (!match.stands() || is_ignored_end(id, match.device)) return true;
+      if (match.to == kNone) return is_on_ignore_list(fabric_.far_end(match));
+      return !is_planned(match.to) && is_ignored_end(match.to, ports_[id].device);
+    };
+    if (std::ranges::all_of(fabric_.matches_at(id), out_of_scope)) {
+      ports_[id].ignored = true;
+      ++fabric_.ignored_links;
+    } else if (!fabric_.seen_by.contains(id) || ports_[id].doubt == Doubt::conflict) {
+      fabric_.strays.push_back(id);
+    }
+  }
+
+  /// Whether nothing at this end speaks for a cable, or explains its silence.
+  bool is_dark(PortId id, PortId planned_peer) const {
+    const FabricPort& port = ports_[id];
+    if (port.heard || port.peer != kNone || port.doubt != Doubt::none) return false;
+    if (port.standing != Standing::identified || device_of(id).other_naming) return false;
+    if (seen_on_no_port_.contains({port.device, ports_[planned_peer].device})) return false;
+    const PortFacts* facts = port.facts;
+    return facts == nullptr ||
+           (facts->link_up != true && facts->enabled != false && facts->lldp_enabled != false);
+  }
+
+  CableState state_of(PortId a, PortId b) const {
+    if (!device_of(a).in_scope && !device_of(b).in_scope) return CableState::out_of_scope;
+    if (ports_[a].peer == b) return CableState::ok;
+    if (is_misplugged(plan_, fabric_, a) || is_misplugged(plan_, fabric_, b))
+      return CableState::miscabled;
+    if (plan_.device_of(a).absent || plan_.device_of(b).absent) return CableState::pending;
+    if (is_dark(a, b) && is_dark(b, a) && (ports_[a].answered || ports_[b].answered)) {
+      return CableState::missing;
+    }
+    return CableState::unverified;
+  }
+
+  const Plan& plan_;
+  Fabric& fabric_;
+  std::vector<FabricPort>& ports_;
+  std::set<std::pair<DeviceId, DeviceId>> seen_on_no_port_;  // who saw whom on a bond or the like
+};
+
+}  // namespace
+
+bool is_misplugged(const Plan& plan, const Fabric& fabric, PortId port) {
+  const FabricPort& end = fabric.ports[port];
+  const PortId planned = plan.planned_peer(port);
+  if (end.peer != kNone) return end.peer != planned;
+  if (end.doubt != Doubt::unknown_port) return end.doubt == Doubt::loopback;
+  // The wrong device is wrong on whichever of its ports.
+  const Match* match = fabric.sole_match(port);
+  return match != nullptr && match->device != kNone && match->device != plan.ports[planned].device;
+}
+
+void decide_states(const Plan& plan, const SnapshotInfo& info, Fabric& fabric) {
+  StateJudge(plan, fabric).run(info);
+}
+
+}  // namespace zaudit
