@@ -1,0 +1,27 @@
+#pragma once
+
+#include <vector>
+
+#include "audit/cli/command.h"
+#include "model/device_report.h"
+
+// What `collect` and `run` do for --local. It needs no plan, database or network library.
+namespace zaudit {
+
+/// --local, --listen, --device and --port.
+std::vector<Option> local_options();
+
+/// Whether --local was given. Throws Error where one of its other options was given without it.
+bool collects_locally(const Arguments& arguments);
+
+/// This host's tables, filed under --device or else its host name. Progress and warnings go to
+/// standard error, with the reason for a neighbour table that is failed or partial.
+DeviceReport collect_locally(const Arguments& arguments);
+
+/// `incomplete` unless the neighbour table is complete.
+Exit local_exit(const DeviceReport& report);
+
+/// The whole of `collect --local --output FILE`: collects, and writes the portable dump.
+Exit dump_locally(const Arguments& arguments);
+
+}  // namespace zaudit
