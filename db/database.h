@@ -4,23 +4,43 @@
 #include <functional>
 #include <memory>
 #include <optional>
+#include <span>
 
+#include "db/run.h"
 #include "model/snapshot.h"
 
 namespace zaudit {
 
 class Connection;
 
-/// A file of snapshots. Every failure is an Error that names the file and the cause.
+/// A snapshot's size, without its rows.
+struct SnapshotSummary {
+  size_t devices = 0;
+  size_t not_collected = 0;  // devices whose neighbour table failed
+  size_t sightings = 0;
+  /// Equal for two snapshots whose devices said the same, ages and readings aside.
+  std::string fingerprint;
+  Timestamp captured_at = 0;  // of its newest table
+};
+
+/// SHA-256 of what a plan asks of the fabric. Its file's name, layout and comments do not count.
+std::string plan_digest(const Plan& plan);
+
+/// A file of snapshots, and of the runs that judged them, for one thread at a time. Writers wait
+/// their turn, without limit. Every failure is an Error that names the file and the cause.
 class Database {
  public:
   enum class Access {
-    read,   // the file must exist, and is not changed
-    write,  // it is made or migrated as needed
+    read,    // the file must exist, and is not changed
+    write,   // it is made or migrated as needed
+    update,  // it must exist; as `write` where it may be written, else as `read`
   };
-  Database(const std::filesystem::path& path, Access access);
+  /// `on_wait` is called once if another process keeps this one waiting for some seconds.
+  Database(const std::filesystem::path& path, Access access, std::function<void()> on_wait = {});
   Database(Database&&) noexcept;
   ~Database();
+
+  bool writable() const { return writable_; }
 
   /// Stores, in one transaction, every report that `gather` passes to `add`. If `gather` throws,
   /// nothing is stored. Returns the new snapshot's id.
@@ -29,11 +49,30 @@ class Database {
 
   /// Oldest first.
   std::vector<SnapshotInfo> snapshots() const;
-  /// With no id, the newest whole snapshot, else the newest.
+  /// With no id, the newest whole snapshot, else the newest. Devices come in the order in which
+  /// they were stored, and a table's rows in the byte order of their ports' names.
   Snapshot load(std::optional<int64_t> id = {}) const;
+  SnapshotSummary summary(int64_t snapshot) const;
+  /// The newest whole snapshot before this one that has readings, for counters to be compared with.
+  std::optional<int64_t> sampled_before(int64_t snapshot) const;
+
+  /// Stores a run with its findings, and its plan unless one with `run.plan_digest` is there.
+  void record(const Run& run, const Plan& plan, std::span<const RecordedFinding> findings);
+  /// Every run, in the order of their snapshots, and of their recording within one snapshot.
+  std::vector<Run> runs() const;
+  /// The last run on each of the newest `most` whole snapshots that were judged, oldest first.
+  std::vector<Run> trend(size_t most) const;
+  std::vector<RecordedFinding> findings(const Run& run) const;
+  /// The devices and cables of a run's plan, without its design and policy.
+  Plan plan(const Run& run) const;
+
+  /// Removes snapshots with their runs, and all that only they used; the file shrinks. The last
+  /// whole run stays, and the last that reached a webhook, since the next is compared with them.
+  void remove(std::span<const int64_t> snapshots);
 
  private:
   std::unique_ptr<Connection> connection_;
+  bool writable_ = false;
 };
 
 }  // namespace zaudit

@@ -2,8 +2,11 @@
 
 namespace zaudit {
 
+Command import_command();
+Command neighbors_command();
+
 std::vector<Command> history_commands() {
-  return {};
+  return {import_command(), neighbors_command()};
 }
 
 }  // namespace zaudit

@@ -1,0 +1,39 @@
+#pragma once
+
+#include <filesystem>
+#include <functional>
+
+#include "audit/cli/command.h"
+#include "collectors/importing.h"
+#include "db/database.h"
+
+namespace zaudit {
+
+/// Opens the database that --db names. It says so when another process keeps it waiting.
+Database open_database(const Arguments& arguments, Database::Access access);
+
+struct RecordOptions {
+  bool keep = false;  // return the reports too, for a check that follows
+  /// Gather everything before the database is locked, so that others need not wait for slow
+  /// devices. The reports are held in memory meanwhile.
+  bool live = false;
+  bool quiet = false;  // print nothing; the check that follows reports what is new
+};
+
+struct Recording {
+  Snapshot snapshot;       // with its id and time; it has devices only under `keep`
+  Exit exit = Exit::pass;  // `incomplete` where a device was not collected, or only in part
+};
+
+/// Stores what `gather` hands over as one snapshot. On standard error it warns of each device that
+/// was not collected, and sums them up by cause. Where no device gave anything usable, it throws
+/// Error and stores nothing. A `stored_at` of 0 means now.
+Recording record_snapshot(Database& database, SnapshotInfo info,
+                          const std::function<void(const ReportSink& sink)>& gather,
+                          const RecordOptions& options = {});
+
+/// record_snapshot of saved output. Without `info.source`, the source is "import".
+Recording record_import(Database& database, ImportRequest request, SnapshotInfo info = {},
+                        const RecordOptions& options = {});
+
+}  // namespace zaudit

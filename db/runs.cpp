@@ -1,0 +1,106 @@
+#include <fmt/format.h>
+
+#include "db/contents.h"
+#include "db/database.h"
+#include "db/plans.h"
+
+namespace zaudit {
+namespace {
+
+constexpr std::string_view kRunColumns =
+    "snapshot, plan_source, checked_at, evidence_at, whole, scope_text, acceptance, verdict, "
+    "webhook, planned, ok, miscabled, missing, unverified, pending, extra, ignored, both_ends, "
+    "errors, warnings";
+
+std::vector<Run> read_runs(const Connection& connection, std::string_view condition) {
+  Statement query(connection,
+                  fmt::format("SELECT id, (SELECT digest FROM plans WHERE id = plan), {} FROM runs "
+                              "WHERE {} ORDER BY snapshot, id",
+                              kRunColumns, condition));
+  std::vector<Run> runs;
+  while (query.next()) {
+    int column = 0;
+    const auto number = [&] { return query.integer(column++); };
+    const auto count = [&] { return static_cast<size_t>(number()); };
+    const auto text = [&] { return std::string(query.text(column++)); };
+    runs.push_back({
+        .id = number(),
+        .plan_digest = text(),
+        .snapshot = number(),
+        .plan_source = text(),
+        .checked_at = number(),
+        .evidence_at = number(),
+        .whole = number() != 0,
+        .scope_text = text(),
+        .acceptance = number() != 0,
+        .verdict = parse_enum<Verdict>(text()).value_or(Verdict::incomplete),
+        .webhook = parse_enum<Delivery>(text()).value_or(Delivery::failed),
+        .cables = {count(), count(), count(), count(), count(), count(), count(), count(), count()},
+        .errors = count(),
+        .warnings = count(),
+    });
+  }
+  return runs;
+}
+
+std::optional<Cell> store_findings(const Connection& connection, StringWriter& strings,
+                                   std::span<const RecordedFinding> findings) {
+  if (findings.empty()) return std::nullopt;
+  ContentWriter writer(connection, "finding_rows", columns_of<RecordedFinding>());
+  std::vector<Cell> cells;
+  cells.reserve(findings.size() * writer.width());
+  for (const RecordedFinding& finding : findings) append_cells(finding, strings, cells);
+  const Cell content = writer.store(cells);
+  writer.flush();
+  return content;
+}
+
+}  // namespace
+
+void Database::record(const Run& run, const Plan& plan, std::span<const RecordedFinding> findings) {
+  Transaction transaction(*connection_, Transaction::Kind::write);
+  StringWriter strings(*connection_);
+  const int64_t plan_id = store_plan(*connection_, strings, plan, run.plan_digest);
+  const std::optional<Cell> content = store_findings(*connection_, strings, findings);
+  strings.flush();
+  const CableCounts& n = run.cables;
+  Statement(*connection_, fmt::format("INSERT INTO runs (plan, findings, {}) "
+                                      "VALUES (?,?,?,?,?,?,?,?,?,?,?,?,?,?,?,?,?,?,?,?,?,?)",
+                                      kRunColumns))
+      .with(plan_id, content, run.snapshot, run.plan_source, run.checked_at, run.evidence_at,
+            run.whole, run.scope_text, run.acceptance, name_of(run.verdict), name_of(run.webhook),
+            n.planned, n.ok, n.miscabled, n.missing, n.unverified, n.pending, n.extra, n.ignored,
+            n.both_ends, run.errors, run.warnings)
+      .run();
+  transaction.commit();
+}
+
+std::vector<Run> Database::runs() const {
+  return read_runs(*connection_, "TRUE");
+}
+
+std::vector<Run> Database::trend(size_t most) const {
+  return read_runs(*connection_, fmt::format("id IN (SELECT max(id) FROM runs WHERE whole "
+                                             "GROUP BY snapshot ORDER BY snapshot DESC LIMIT {})",
+                                             static_cast<int64_t>(most)));
+}
+
+std::vector<RecordedFinding> Database::findings(const Run& run) const {
+  const Transaction transaction(*connection_, Transaction::Kind::read);
+  const Cell content =
+      connection_->number(fmt::format("SELECT findings FROM runs WHERE id = {}", run.id));
+  if (content == 0) return {};
+  StringReader strings(*connection_);
+  return ContentReader(strings, "finding_rows", columns_of<RecordedFinding>())
+      .load<RecordedFinding>(content);
+}
+
+Plan Database::plan(const Run& run) const {
+  const Transaction transaction(*connection_, Transaction::Kind::read);
+  StringReader strings(*connection_);
+  Plan plan = restore_plan(strings, run.plan_digest);
+  plan.source = run.plan_source;
+  return plan;
+}
+
+}  // namespace zaudit

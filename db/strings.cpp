@@ -1,0 +1,83 @@
+#include "db/strings.h"
+
+#include <fmt/format.h>
+
+namespace zaudit {
+
+StringWriter::StringWriter(const Connection& connection)
+    : connection_(connection),
+      insert_(connection, "strings", {{"id"}, {"text", Column::Type::text}}) {}
+
+void StringWriter::read_stored() {
+  slots_.resize(1024);
+  entries_.emplace_back();
+  for (Statement query(connection_, "SELECT id, text FROM strings ORDER BY id"); query.next();) {
+    const std::string_view text = query.text(1);
+    const auto hash = static_cast<uint32_t>(StringHash()(text));
+    remember(slot_of(text, hash), text, hash, query.integer(0));
+  }
+}
+
+StringWriter::Slot& StringWriter::slot_of(std::string_view text, uint32_t hash) {
+  const size_t mask = slots_.size() - 1;
+  for (size_t at = hash & mask;; at = (at + 1) & mask) {
+    Slot& slot = slots_[at];
+    if (slot.entry == 0) return slot;
+    if (slot.hash != hash) continue;
+    const size_t start = entries_[slot.entry - 1].end;
+    if (std::string_view(bytes_.data() + start, entries_[slot.entry].end - start) == text) {
+      return slot;
+    }
+  }
+}
+
+void StringWriter::remember(Slot& slot, std::string_view text, uint32_t hash, Cell id) {
+  slot = {hash, static_cast<uint32_t>(entries_.size())};
+  bytes_ += text;
+  entries_.push_back({bytes_.size(), id});
+  if (4 * entries_.size() < 3 * slots_.size()) return;
+
+  std::vector<Slot> wider(2 * slots_.size());
+  const size_t mask = wider.size() - 1;
+  for (const Slot& old : slots_) {
+    if (old.entry == 0) continue;
+    size_t at = old.hash & mask;
+    while (wider[at].entry != 0) at = (at + 1) & mask;
+    wider[at] = old;
+  }
+  slots_ = std::move(wider);
+}
+
+Cell StringWriter::id_of(std::string_view text) {
+  if (text.empty()) return kNullCell;
+  if (slots_.empty()) read_stored();
+  const auto hash = static_cast<uint32_t>(StringHash()(text));
+  Slot& slot = slot_of(text, hash);
+  if (slot.entry != 0) return entries_[slot.entry].id;
+  const Cell id = entries_.back().id + 1;
+  remember(slot, text, hash, id);
+  insert_.add({id, insert_.text(text)});
+  return id;
+}
+
+StringReader::StringReader(const Connection& connection)
+    : connection_(connection),
+      select_(connection, "SELECT id, text FROM strings WHERE id BETWEEN ? AND ?") {}
+
+const Text& StringReader::text_of(Cell id) {
+  static const Text kAbsent;
+  if (id == kNullCell) return kAbsent;
+  const Cell offset = id & (kBlockSize - 1);
+  const Cell first = id - offset;
+  const auto [block, unread] = blocks_.try_emplace(first);
+  if (unread) {
+    for (select_.with(first, first + (kBlockSize - 1)); select_.next();) {
+      block->second[select_.integer(0) & (kBlockSize - 1)] = select_.text(1);
+    }
+  }
+  const Text& text = block->second[offset];
+  if (text.empty()) connection_.refuse_as_damaged(fmt::format("string {} is missing", id));
+  return text;
+}
+
+}  // namespace zaudit
