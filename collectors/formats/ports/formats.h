@@ -1,5 +1,6 @@
 #pragma once
 
+#include <optional>
 #include <vector>
 
 #include "collectors/formats/format.h"
@@ -8,6 +9,7 @@
 namespace zaudit {
 
 std::vector<Format> linux_port_formats();
+std::vector<Format> ethtool_formats();
 std::vector<Format> nvidia_port_formats();
 std::vector<Format> sonic_port_formats();
 std::vector<Format> eos_port_formats();
@@ -16,5 +18,13 @@ std::vector<Format> junos_port_formats();
 std::vector<Format> comware_port_formats();
 std::vector<Format> openconfig_port_formats();
 std::vector<Format> snmp_port_formats();
+
+/// A format that gives only the device's uptime, in whatever output `Uptime` finds one.
+template <std::optional<uint64_t> (*Uptime)(const Output&)>
+Format uptime_format(std::string_view name, Syntax syntax) {
+  return {
+      name, syntax, [](const Output& output) { return Uptime(output).has_value(); },
+      [](const Output& output, DeviceReport& report) { report.uptime_seconds = Uptime(output); }};
+}
 
 }  // namespace zaudit

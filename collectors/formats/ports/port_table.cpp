@@ -81,7 +81,7 @@ void PortTable::classify() {
     if (port.kind == PortKind::logical) continue;
     if (is_management_port(platform, port.name)) {
       port.kind = PortKind::management;
-    } else if (port.kind == PortKind::unknown && is_logical_port(platform, port.name)) {
+    } else if (is_logical_port(platform, port.name)) {
       port.kind = PortKind::logical;
     }
   }

@@ -55,6 +55,10 @@ std::optional<uint32_t> stated_speed(std::string_view text) {
   return speed == UINT16_MAX ? std::nullopt : speed;
 }
 
+std::optional<uint32_t> speed_from_bits(std::optional<uint64_t> bits) {
+  return stated_speed(std::to_string(bits.value_or(0) / 1'000'000));
+}
+
 std::optional<double> stated_rate(std::string_view text) {
   const std::optional<double> rate = parse_decimal(leading_run(text, "0123456789.eE+-"));
   return rate >= 0.0 && rate <= 1.0 ? rate : std::nullopt;
@@ -82,6 +86,11 @@ std::optional<uint64_t> stated_period(std::string_view text) {
   for (size_t at = 0; (at = plain.find("(s)", at)) != std::string::npos;) plain.erase(at, 3);
   std::erase(plain, ',');
   return parse_duration(plain);
+}
+
+std::optional<uint32_t> junos_payload_mtu(std::optional<uint32_t> mtu) {
+  constexpr uint32_t kEthernetHeader = 14;
+  return mtu > kEthernetHeader ? std::optional(*mtu - kEthernetHeader) : std::nullopt;
 }
 
 void add_rx_lane(PortFacts& port, std::string_view power) {

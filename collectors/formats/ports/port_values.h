@@ -21,6 +21,8 @@ std::optional<uint64_t> stated_count(std::string_view text);
 std::optional<uint32_t> stated_size(std::string_view text);
 /// "400G", "a-40G", "10G(a)", "100 Gb/s", "100000Mb/s" or "1000" as Mb/s.
 std::optional<uint32_t> stated_speed(std::string_view text);
+/// Bits a second as Mb/s.
+std::optional<uint32_t> speed_from_bits(std::optional<uint64_t> bits);
 /// A bit error rate, such as "1.5E-9".
 std::optional<double> stated_rate(std::string_view text);
 /// "-2.39", "-8.7dBm" or "0.81 mW / -0.87 dBm". No light ("-inf") is -40.
@@ -29,6 +31,9 @@ std::optional<double> stated_dbm(std::string_view text);
 std::optional<bool> stated_flag(std::string_view text);
 /// "2 weeks, 3 days, 4 hours" or "14week(s) 2day(s)" in seconds.
 std::optional<uint64_t> stated_period(std::string_view text);
+
+/// Junos counts the Ethernet header in its MTU, and other systems do not.
+std::optional<uint32_t> junos_payload_mtu(std::optional<uint32_t> mtu);
 
 /// Keeps the old value where the new one is absent.
 template <class Value>

@@ -1,0 +1,114 @@
+// ethtool: a port's settings, driver, FEC, statistics and module.
+#include <algorithm>
+
+#include "collectors/formats/ports/formats.h"
+#include "collectors/formats/ports/port_table.h"
+#include "collectors/formats/ports/port_values.h"
+#include "collectors/formats/text/key_values.h"
+#include "collectors/formats/text/words.h"
+#include "model/fec.h"
+#include "model/spelling.h"
+
+namespace zaudit {
+namespace {
+
+/// The port that a heading of ethtool's, or of zaudit's own command, names.
+std::string_view ethtool_heading(std::string_view line) {
+  for (const std::string_view start :
+       {"Settings for ", "FEC parameters for ", "Statistics for ", "Module for "}) {
+    if (line.starts_with(start) && trim(line).ends_with(':')) {
+      const std::string_view name = trim(line).substr(start.size());
+      if (!contains(name, " ")) return name.substr(0, name.size() - 1);
+    }
+  }
+  return {};
+}
+
+bool is_ethtool(const Output& output) {
+  const std::string_view text = output.bytes;
+  if (contains(text, "NIC statistics:") || contains(text, "\nbus-info: ")) return true;
+  if (contains(text, "Identifier   ") && contains(text, "Vendor PN   ")) return true;
+  return contains(text, " for ") && std::ranges::any_of(split_lines(text), [](auto line) {
+           return !ethtool_heading(line).empty();
+         });
+}
+
+void read_ethtool_module(PortFacts& port, std::string_view key, std::string_view value) {
+  if (key == "Identifier") {
+    port.module_present = !value.starts_with("0x00");
+    port.readings.rx_power_dbm.clear();
+  }
+  if (key == "Vendor name") port.module_vendor = stated_text(value);
+  if (key == "Vendor PN") port.module_part = stated_text(value);
+  if (key == "Vendor SN") port.module_serial = stated_text(value);
+  if (key == "Laser rx power low alarm threshold") port.rx_low_alarm_dbm = stated_dbm(value);
+  if (key == "Laser rx power high alarm threshold") port.rx_high_alarm_dbm = stated_dbm(value);
+  if (key.starts_with("Receiver signal") || key.starts_with("Rcvr signal")) {
+    add_rx_lane(port, value);
+  }
+}
+
+void read_ethtool_link(PortFacts& port, std::string_view key, std::string_view value) {
+  PortReadings& readings = port.readings;
+  if (key == "Speed") port.speed_mbps = stated_speed(value);
+  if (key == "Link detected") {
+    port.link_up = stated_flag(value);
+    if (contains(value, "No cable")) port.module_present = false;
+  }
+  if (key == "driver") port.driver = stated_text(value);
+  if (key == "bus-info" && contains(value, ":")) port.pci_address = value;
+  // "None" means that the driver does not say; FEC that is not in use is "Off".
+  if (key == "Active FEC encoding") port.fec = fec_mode(stated_text(value));
+  if (key == "corrected_blocks") readings.fec_corrected = stated_count(value);
+  if (key == "uncorrectable_blocks") readings.fec_uncorrectable = stated_count(value);
+  // A ConnectX leaves RDMA traffic out of all but its *_phy counters.
+  if (is_among(key, "rx_bytes_phy HwIfInOctets")) readings.rx_bytes = stated_count(value);
+  if (is_among(key, "tx_bytes_phy HwIfOutOctets")) readings.tx_bytes = stated_count(value);
+  if (is_among(key, "rx_crc_errors rx_crc_errors_phy HwIfInDot3FrameErrors")) {
+    readings.crc_errors = stated_count(value);
+  }
+}
+
+void read_ethtool(const Output& output, DeviceReport& report) {
+  PortTable table;
+  std::string_view name = port_in_command(output.command);
+  for (const std::string_view line : split_lines(output.bytes)) {
+    if (const std::string_view heading = ethtool_heading(line); !heading.empty()) {
+      name = heading;
+      table[name];
+    } else if (const auto field = split_key_value(line)) {
+      read_ethtool_link(table[name], field->key, field->value);
+      read_ethtool_module(table[name], field->key, field->value);
+    }
+  }
+  table.divide_shared_lanes();
+  table.store_details(report);
+}
+
+bool is_ethtool_json(const Output& output) {
+  const JsonValue port = output.json.first();
+  return port["ifname"] && (port["link-detected"] || port["active"]);
+}
+
+void read_ethtool_json(const Output& output, DeviceReport& report) {
+  PortTable table;
+  for (const JsonValue entry : output.json.items()) {
+    PortFacts& port = table[entry["ifname"].string()];
+    port.link_up = entry["link-detected"].boolean();
+    port.speed_mbps = stated_speed(entry["speed"].text());
+    port.fec = fec_mode(stated_text(entry["active"].first().string()));
+    const JsonValue blocks = entry["statistics"];
+    port.readings.fec_corrected = stated_count(blocks["corrected_blocks"]["total"].text());
+    port.readings.fec_uncorrectable = stated_count(blocks["uncorrectable_blocks"]["total"].text());
+  }
+  table.store_details(report);
+}
+
+}  // namespace
+
+std::vector<Format> ethtool_formats() {
+  return {{"ethtool", Syntax::text, is_ethtool, read_ethtool},
+          {"ethtool-json", Syntax::json, is_ethtool_json, read_ethtool_json}};
+}
+
+}  // namespace zaudit
