@@ -26,9 +26,12 @@ struct Repair {
   std::string summary;
   std::vector<uint32_t> findings;  // indexes into the audit's findings
   std::vector<Step> steps;
-  Text rack;                   // where the work is, if the plan says
-  std::vector<uint32_t> gpus;  // those affected, from 0 across the fabric, in rising order
-  uint64_t gpu_pairs = 0;      // pairs that lose a planned path
+  Text rack;               // where the work is, if the plan says
+  uint32_t gpu_count = 0;  // GPUs affected: by their own cables, or by a link between switches
+  /// Those GPUs, from 0 across the fabric, in rising order. Once a work order has listed a million,
+  /// only those whose own cables are at fault.
+  std::vector<uint32_t> gpus;
+  uint64_t gpu_pairs = 0;  // pairs that lose a planned path
 };
 
 /// One mistake that many repairs repeat.
