@@ -168,13 +168,18 @@ void Statement::bind(int parameter, std::string_view value) {
   if (code != SQLITE_OK) connection_.fail(code);
 }
 
-Transaction::Transaction(const Connection& connection, Kind kind) : connection_(connection) {
+Transaction::Transaction(const Connection& connection, Kind kind)
+    : connection_(connection), outermost_(sqlite3_get_autocommit(connection.handle()) != 0) {
   // A writer takes its lock at once: SQLite does not wait for one in mid-transaction.
-  connection.execute(kind == Kind::write ? "BEGIN IMMEDIATE" : "BEGIN");
+  if (outermost_) connection.execute(kind == Kind::write ? "BEGIN IMMEDIATE" : "BEGIN");
+}
+
+void Transaction::commit() {
+  if (outermost_) connection_.execute("COMMIT");
 }
 
 Transaction::~Transaction() {
-  if (sqlite3_get_autocommit(connection_.handle()) == 0) {
+  if (outermost_ && sqlite3_get_autocommit(connection_.handle()) == 0) {
     sqlite3_exec(connection_.handle(), "ROLLBACK", nullptr, nullptr, nullptr);
   }
 }

@@ -93,7 +93,8 @@ class Statement {
   std::unique_ptr<sqlite3_stmt, Finalize> handle_;
 };
 
-/// Rolls back unless it is committed. One that only reads sees a single state of the file.
+/// Rolls back unless it is committed. One that only reads sees a single state of the file. One
+/// that starts inside another is part of that one.
 class Transaction {
  public:
   enum class Kind { read, write };
@@ -102,10 +103,11 @@ class Transaction {
   Transaction& operator=(const Transaction&) = delete;
   ~Transaction();
 
-  void commit() { connection_.execute("COMMIT"); }
+  void commit();
 
  private:
   const Connection& connection_;
+  bool outermost_;
 };
 
 }  // namespace zaudit

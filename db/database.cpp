@@ -44,4 +44,11 @@ Database::Database(const std::filesystem::path& path, Access access,
 Database::Database(Database&&) noexcept = default;
 Database::~Database() = default;
 
+void Database::in_turn(const std::function<void()>& work) {
+  Transaction transaction(*connection_,
+                          writable_ ? Transaction::Kind::write : Transaction::Kind::read);
+  work();
+  transaction.commit();
+}
+
 }  // namespace zaudit

@@ -42,6 +42,10 @@ class Database {
 
   bool writable() const { return writable_; }
 
+  /// Runs `work` on a single state of the file, and keeps all that it writes or none. Where the
+  /// database may be written, other writers wait meanwhile.
+  void in_turn(const std::function<void()>& work);
+
   /// Stores, in one transaction, every report that `gather` passes to `add`. If `gather` throws,
   /// nothing is stored. Returns the new snapshot's id.
   using AddReport = std::function<void(const DeviceReport& report)>;

@@ -1,0 +1,30 @@
+#pragma once
+
+#include <optional>
+#include <vector>
+
+#include "db/database.h"
+#include "rules/audit.h"
+
+namespace zaudit {
+
+/// A snapshot judged against a plan. It points into both, which must outlive it.
+struct Judgement {
+  const Plan& plan;
+  const Snapshot& snapshot;
+  Fabric fabric;
+  AuditResult result;
+};
+
+/// Resolves and audits. Counters are compared with `soak_start`, or else with the last whole
+/// snapshot before this one that has any.
+Judgement judge_snapshot(const Plan& plan, const Snapshot& snapshot, const Database& database,
+                         const AuditOptions& options = {}, const Snapshot* soak_start = nullptr);
+
+/// When a snapshot's newest neighbour table was captured; where none says, when it was stored.
+Timestamp taken_at(const Snapshot& snapshot);
+
+/// The judgement as the database keeps it, without its findings.
+Run run_of(const Judgement& judgement);
+
+}  // namespace zaudit
