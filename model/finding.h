@@ -26,6 +26,14 @@ std::string to_string(const Endpoint& end);
 /// "gpu0001:gpu0p0 - leaf001:swp1".
 std::string to_string(const Link& link);
 
+/// By device and then by port, with numbers in order of value.
+bool naturally_before(const Endpoint& a, const Endpoint& b);
+
+/// "rack R12, U30", or as much of it as the plan says.
+std::string location_of(const Device& device);
+/// The GPU that a planned cable serves, from 0 across the fabric; kNone where it serves none.
+uint32_t gpu_of(const Plan& plan, CableId cable);
+
 Endpoint endpoint_of(const Plan& plan, PortId port);
 Link link_of(const Plan& plan, CableId cable);
 
@@ -59,5 +67,8 @@ struct Finding {
   std::optional<Timestamp> first_seen;
   const Waiver* waiver = nullptr;  // in the plan, where one holds
 };
+
+/// The planned devices of the finding's cable or subject, each once.
+std::vector<const Device*> devices_named_by(const Plan& plan, const Finding& finding);
 
 }  // namespace zaudit

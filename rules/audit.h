@@ -13,8 +13,11 @@ struct AuditOptions {
   bool repairs = true;  // off where only the findings are wanted
 };
 
+/// Throws Error where the plan names a rule or a limit that does not exist.
+void check_rule_settings(const Plan& plan);
+
 /// Runs every rule, applies the plan's severities and waivers, plans the repairs and gives the
-/// verdict. Throws Error where the plan sets a rule or a limit that does not exist.
+/// verdict. Throws as check_rule_settings does.
 AuditResult audit(const Evidence& evidence, const AuditOptions& options = {});
 
 }  // namespace zaudit

@@ -27,6 +27,11 @@ std::string key_of(const Link& link) {
 
 }  // namespace
 
+bool is_enabled(const Plan& plan, std::string_view rule) {
+  const auto set = plan.policy.rules.find(rule);
+  return set == plan.policy.rules.end() || set->second.enabled;
+}
+
 Findings::Findings(const Rule& rule, const Plan& plan, AuditResult& result)
     : rule_(rule), plan_(plan), result_(result) {}
 

@@ -62,6 +62,9 @@ class Findings {
   AuditResult& result_;
 };
 
+/// Whether the plan leaves the rule on.
+bool is_enabled(const Plan& plan, std::string_view rule);
+
 /// Every rule, in the order of the report.
 const std::vector<Rule>& all_rules();
 

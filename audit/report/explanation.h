@@ -7,8 +7,8 @@
 
 namespace zaudit {
 
-/// For the cable at "DEVICE:PORT": the sightings at both ends, how each was matched, and why it
-/// has its state. Throws Error where there is no such port.
-void write_explanation(const Report& report, std::string_view port, std::ostream& out);
+/// For the cable at the `text` "DEVICE:PORT": the sightings at both ends, how each was matched, and
+/// why it has its state. Throws Error where there is no such port.
+void write_explanation(const Report& report, std::string_view text, std::ostream& out);
 
 }  // namespace zaudit

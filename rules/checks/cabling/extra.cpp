@@ -1,0 +1,43 @@
+#include <algorithm>
+
+#include "rules/checks/cabling/checks.h"
+
+namespace zaudit {
+namespace {
+
+void report_extras(const Evidence& evidence, Findings& findings) {
+  const Fabric& fabric = evidence.fabric;
+  const auto is_foreign = [&](PortId port) {
+    return fabric.ports[port].device >= evidence.plan.devices.size();
+  };
+  // Unplanned ports are numbered as they were read, so their names give the order.
+  const auto before = [&](PortId a, PortId b) {
+    if (is_foreign(a) != is_foreign(b)) return is_foreign(b);
+    return naturally_before(fabric.endpoint(a), fabric.endpoint(b));
+  };
+  std::vector<std::array<PortId, 2>> extras = fabric.extras;
+  for (auto& ends : extras) std::ranges::sort(ends, before);
+  std::ranges::sort(extras, before, [](const auto& ends) { return ends[0]; });
+
+  const Text advice = "Take the cable out, add it to the plan, or name it under the plan's ignore.";
+  for (const auto [a, b] : extras) {
+    const Link link = {fabric.endpoint(a), fabric.endpoint(b)};
+    std::string message =
+        to_string(link[0]) + " goes to " + to_string(link[1]) + ", and neither port is planned";
+    if (is_foreign(b)) message += "; the plan has no " + link[1].device.str();
+    Finding& finding = findings.on_link(link, std::move(message));
+    finding.seen = {link};
+    finding.advice = advice;
+  }
+}
+
+}  // namespace
+
+Rule extra_rule() {
+  return {.name = "extra",
+          .purpose = "A link has no planned port at either end",
+          .needs = "LLDP neighbours of either end",
+          .run = report_extras};
+}
+
+}  // namespace zaudit

@@ -1,0 +1,57 @@
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <map>
+
+#include "model/spelling.h"
+#include "rules/checks/cabling/checks.h"
+#include "rules/checks/cabling/port_view.h"
+
+namespace zaudit {
+namespace {
+
+void report_port_config(const Evidence& evidence, Findings& findings) {
+  constexpr std::array kWords = {"", "a breakout mode other than the plan's", "no such port",
+                                 "disabled", "LLDP off"};
+  const Plan& plan = evidence.plan;
+  const Fabric& fabric = evidence.fabric;
+  const Text advice = "Correct the device's settings and collect again. The cables may be right.";
+  const auto unverified = count_cables_by_device(plan, fabric, CableState::unverified);
+  for (DeviceId id = 0; id < plan.devices.size(); ++id) {
+    if (unverified[id] == 0 || fabric.devices[id].other_naming) continue;
+    std::map<PortSetting, std::vector<std::string>> ports;
+    for (const PortId port : plan.devices[id].ports) {
+      const PortSetting setting = setting_of(fabric.ports[port]);
+      if (setting != PortSetting::fine &&
+          fabric.states[plan.ports[port].cable] == CableState::unverified) {
+        ports[setting].push_back(plan.ports[port].name.str());
+      }
+    }
+    if (ports.empty()) continue;
+    std::vector<std::string> parts;
+    for (auto& [setting, names] : ports) {
+      std::ranges::sort(names, natural_less);
+      parts.push_back(
+          fmt::format("{} ({})", kWords[static_cast<size_t>(setting)], list_of(names, 8)));
+    }
+    const Text& name = plan.devices[id].name;
+    findings
+        .on({name, {}}, fmt::format("{} has planned ports that are not set up: {}", name.view(),
+                                    fmt::join(parts, "; ")))
+        .advice = advice;
+  }
+}
+
+}  // namespace
+
+Rule port_config_rule() {
+  return {.name = "port-config",
+          .severity = Severity::warning,
+          .purpose =
+              "A device has planned ports that are disabled, have LLDP off, or are in "
+              "another breakout mode",
+          .needs = "The device's port table",
+          .run = report_port_config};
+}
+
+}  // namespace zaudit

@@ -1,0 +1,65 @@
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <map>
+
+#include "model/spelling.h"
+#include "rules/checks/cabling/checks.h"
+
+namespace zaudit {
+namespace {
+
+std::string sample_of(std::vector<std::string> names) {
+  std::ranges::sort(names, natural_less);
+  names.erase(std::ranges::unique(names).begin(), names.end());
+  return list_of(names, 3);
+}
+
+void report_port_naming(const Evidence& evidence, Findings& findings) {
+  const Plan& plan = evidence.plan;
+  const Fabric& fabric = evidence.fabric;
+  std::map<DeviceId, std::vector<std::string>> reported;
+  for (DeviceId id = 0; id < plan.devices.size(); ++id) {
+    if (fabric.devices[id].other_naming && fabric.devices[id].in_scope) reported[id];
+  }
+  if (reported.empty()) return;
+  const auto note = [&](DeviceId device, const Text& name) {
+    if (const auto entry = reported.find(device); entry != reported.end()) {
+      entry->second.push_back(name.str());
+    }
+  };
+  for (PortId id = plan.ports.size(); id < fabric.ports.size(); ++id) {
+    const FabricPort& port = fabric.ports[id];
+    if (port.standing != Standing::logical && !port.ignored) note(port.device, port.name);
+  }
+  for (const Match& match : fabric.matches) {
+    if (match.to == kNone) note(match.device, fabric.far_end(match).port);
+  }
+
+  const Text for_host =
+      "List the real names under hosts.ports, name the server under hosts.profile, or map them "
+      "under rewrite.ports.";
+  const Text for_switch = "Set the device's platform, or map the names under rewrite.ports.";
+  for (auto& [id, names] : reported) {
+    const Device& device = plan.devices[id];
+    std::vector<std::string> planned;
+    for (const PortId port : device.ports) planned.push_back(plan.ports[port].name.str());
+    findings
+        .on({device.name, {}},
+            fmt::format("{} calls its ports {}, where the plan has {}", device.name.view(),
+                        sample_of(std::move(names)), sample_of(std::move(planned))))
+        .advice = device.role == Role::host && plan.gpus() > 0 ? for_host : for_switch;
+  }
+}
+
+}  // namespace
+
+Rule port_naming_rule() {
+  return {.name = "port-naming",
+          .severity = Severity::warning,
+          .purpose = "A device names its ports by another scheme than the plan",
+          .needs = "LLDP neighbours of the device or of its peers",
+          .run = report_port_naming};
+}
+
+}  // namespace zaudit

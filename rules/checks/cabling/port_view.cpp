@@ -1,0 +1,173 @@
+#include "rules/checks/cabling/port_view.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "model/spelling.h"
+
+namespace zaudit {
+namespace {
+
+Uncertainty misconfigured(const std::string& name, PortSetting setting) {
+  static const Text kAdvice = "Correct the port's settings and collect again. Leave the cable.";
+  constexpr std::array kWords = {"", "is in a cage that is split otherwise than planned",
+                                 "is not among its device's ports", "is disabled", "has LLDP off"};
+  return {name + " " + kWords[static_cast<size_t>(setting)], kAdvice, 7};
+}
+
+Uncertainty unknown_device_at(const Fabric& fabric, const std::string& name,
+                              const Sighting& sighting) {
+  static const Text kAmbiguous =
+      "Give these devices their full names, or their MACs, in the plan's device list.";
+  static const Text kNameless =
+      "Collect from the neighbour, give it its planned name, or put its MAC in the plan's device "
+      "list.";
+  if (const auto fit = fabric.candidates.find(sighting.system_name.view());
+      fit != fabric.candidates.end()) {
+    std::vector<std::string> names;
+    for (const DeviceId device : fit->second) {
+      if (names.size() < 4) names.push_back(fabric.devices[device].name.str());
+    }
+    const size_t more = fit->second.size() - names.size();
+    return {fmt::format("{} sees \"{}\", which could be {}{} or another device", name,
+                        sighting.system_name.view(), fmt::join(names, ", "),
+                        more > 0 ? fmt::format(", {} more", more) : ""),
+            kAmbiguous, 6};
+  }
+  const std::string called = sighting.system_name.empty()
+                                 ? "no name"
+                                 : fmt::format("the name \"{}\"", sighting.system_name.view());
+  const Text& id = sighting.chassis_id.empty() ? sighting.port_id : sighting.chassis_id;
+  return {fmt::format("{} sees a neighbour with {} and the ID \"{}\", which identify nothing", name,
+                      called, id.view()),
+          kNameless, 6};
+}
+
+std::string seen_by_clause(const Fabric& fabric, PortId port) {
+  const auto seer = fabric.seen_by.find(port);
+  if (seer == fabric.seen_by.end()) return "";
+  return "is seen by " + to_string(fabric.endpoint(seer->second));
+}
+
+Uncertainty unknown_port_at(const Fabric& fabric, const std::string& name, PortId port) {
+  static const Text kAdvice =
+      "Collect the neighbour's own LLDP table and port table, or map the port's name under the "
+      "plan's rewrite.ports.";
+  const Match* match = fabric.sole_match(port);
+  if (match == nullptr) {
+    return {fmt::format("{} {}, which the plan may know by another name", name,
+                        seen_by_clause(fabric, port)),
+            kAdvice, 5};
+  }
+  const Endpoint far = fabric.far_end(*match);
+  return {fmt::format("{} sees {} on a port called \"{}\", which cannot be placed", name,
+                      far.device.view(), far.port.view()),
+          kAdvice, 5};
+}
+
+Uncertainty conflict_at(const Fabric& fabric, const std::string& name, PortId port) {
+  static const Text kAdvice =
+      "Collect both ends again once old entries have aged out (2 minutes as a rule). If the "
+      "conflict stays, look for a bridge or bond that floods LLDP.";
+  std::vector<std::string> neighbours;
+  for (const Match& match : fabric.matches_at(port)) {
+    if (match.stands()) neighbours.push_back(to_string(fabric.far_end(match)));
+  }
+  if (neighbours.size() > 1) {
+    std::ranges::sort(neighbours, natural_less);
+    return {fmt::format("{} sees several neighbours: {}", name, list_of(neighbours)), kAdvice, 6};
+  }
+  const std::string said =
+      neighbours.empty() ? seen_by_clause(fabric, port) : "sees " + neighbours[0];
+  return {fmt::format("{} {}, which other sightings contradict", name, said), kAdvice, 6};
+}
+
+Uncertainty silence_at(const Fabric& fabric, const std::string& name, const FabricPort& port) {
+  static const Text kCollect = "Collect the LLDP neighbours of either end.";
+  static const Text kMembers =
+      "Run LLDP on the physical ports, and not on their bond, bridge or VLAN.";
+  const FabricDevice& device = fabric.devices[port.device];
+  const TableState table =
+      device.report != nullptr ? device.report->neighbors.status.state : TableState::absent;
+  if (table == TableState::partial) {
+    return {fmt::format("the neighbour table of {} is partial", device.name.view()), kCollect, 2};
+  }
+  if (table != TableState::complete) return {device.name.str() + " was not collected", kCollect, 2};
+  if (port.facts != nullptr && port.facts->link_up == true) {
+    return {name + " is up but hears no LLDP", advice_on_silence(port), 3};
+  }
+  // With both ends like this, only a sighting on a bond or the like keeps a cable from `missing`.
+  return {name + " sees nothing", kMembers, 1};
+}
+
+}  // namespace
+
+std::optional<Link> link_seen_at(const Fabric& fabric, PortId port) {
+  const FabricPort& end = fabric.ports[port];
+  if (end.peer != kNone) return Link{fabric.endpoint(port), fabric.endpoint(end.peer)};
+  const Match* match = fabric.sole_match(port);
+  if (match == nullptr) return std::nullopt;
+  return Link{fabric.endpoint(port), fabric.far_end(*match)};
+}
+
+PortSetting setting_of(const FabricPort& port) {
+  if (port.standing == Standing::other_breakout) return PortSetting::other_breakout;
+  if (port.standing == Standing::not_configured) return PortSetting::not_configured;
+  if (port.facts == nullptr) return PortSetting::fine;
+  if (port.facts->enabled == false) return PortSetting::disabled;
+  return port.facts->lldp_enabled == false ? PortSetting::lldp_off : PortSetting::fine;
+}
+
+Uncertainty uncertainty_at(const Fabric& fabric, PortId id) {
+  static const Text kRename = "Map the device's port names to the plan's, as port-naming says.";
+  static const Text kPhysical = "Put the physical port's name into the plan.";
+  const FabricPort& port = fabric.ports[id];
+  const FabricDevice& device = fabric.devices[port.device];
+  const std::string name = to_string(fabric.endpoint(id));
+  if (device.other_naming) {
+    return {device.name.str() + " names its ports otherwise than the plan", kRename, 8};
+  }
+  if (port.standing == Standing::logical) {
+    return {name + " is a bond, VLAN or the like, where no cable ends", kPhysical, 8};
+  }
+  if (const PortSetting setting = setting_of(port); setting != PortSetting::fine) {
+    return misconfigured(name, setting);
+  }
+  if (port.doubt == Doubt::unknown_device) return unknown_device_at(fabric, name, *port.sighting);
+  if (port.doubt == Doubt::unknown_port) return unknown_port_at(fabric, name, id);
+  if (port.doubt == Doubt::loopback) {
+    return {name + " sees itself", "Look for a loopback plug in the port.", 6};
+  }
+  if (port.doubt == Doubt::conflict) return conflict_at(fabric, name, id);
+  return silence_at(fabric, name, port);
+}
+
+const Text& advice_on_silence(const FabricPort& port) {
+  static const auto kLead =
+      std::string("See that the far end sends LLDP (lldpd, or zaudit announce). ");
+  static const Text kGeneral = kLead + "A NIC's firmware or a DPU may also swallow the frames.";
+  static const auto firmware = [](const char* cure) {
+    return Text(kLead + "This NIC's firmware can swallow the frames: " + cure);
+  };
+  static const StringMap<Text> kByDriver = {
+      {"i40e", firmware("run ethtool --set-priv-flags PORT disable-fw-lldp on.")},
+      {"ice", firmware("run ethtool --set-priv-flags PORT fw-lldp-agent off.")},
+      {"mlx5_core", firmware("set LLDP_NB_RX_MODE_P1 and _P2 to 0 with mlxconfig, and reset it.")},
+      {"bnxt_en", firmware("turn off its NVM option lldp_nearest_bridge, and reboot.")}};
+  const auto known =
+      port.facts != nullptr ? kByDriver.find(port.facts->driver.view()) : kByDriver.end();
+  return known != kByDriver.end() ? known->second : kGeneral;
+}
+
+std::vector<uint32_t> count_cables_by_device(const Plan& plan, const Fabric& fabric,
+                                             CableState state) {
+  std::vector<uint32_t> counts(plan.devices.size());
+  for (CableId cable = 0; cable < plan.cables.size(); ++cable) {
+    if (fabric.states[cable] != state) continue;
+    for (const PortId end : plan.cables[cable].ends) ++counts[plan.ports[end].device];
+  }
+  return counts;
+}
+
+}  // namespace zaudit

@@ -1,0 +1,32 @@
+#include <algorithm>
+
+#include "rules/checks/cabling/checks.h"
+#include "rules/checks/cabling/port_view.h"
+
+namespace zaudit {
+namespace {
+
+void report_unknown_neighbors(const Evidence& evidence, Findings& findings) {
+  const Fabric& fabric = evidence.fabric;
+  std::vector<PortId> strays = fabric.strays;
+  std::ranges::sort(strays, naturally_before, [&](PortId port) { return fabric.endpoint(port); });
+  for (const PortId port : strays) {
+    const Uncertainty doubt = uncertainty_at(fabric, port);
+    findings.on(fabric.endpoint(port), doubt.why + "; the port is not planned").advice =
+        doubt.advice.str() + " If the cable belongs there, name the port under the plan's ignore.";
+  }
+}
+
+}  // namespace
+
+Rule unknown_neighbor_rule() {
+  return {.name = "unknown-neighbor",
+          .severity = Severity::warning,
+          .purpose =
+              "An unplanned port sees a neighbour that cannot be placed. It may be an extra "
+              "cable, so it bars a pass unless it is lowered to info",
+          .needs = "LLDP neighbours",
+          .run = report_unknown_neighbors};
+}
+
+}  // namespace zaudit

@@ -1,0 +1,127 @@
+#include "rules/verdict/verdict.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "model/spelling.h"
+#include "rules/verdict/settings.h"
+
+namespace zaudit {
+namespace {
+
+CableCounts count_cable_states(const Plan& plan, const Fabric& fabric) {
+  CableCounts counts{.extra = fabric.extras.size(), .ignored = fabric.ignored_links};
+  const std::array tallies = {&counts.ok, &counts.miscabled, &counts.pending, &counts.missing,
+                              &counts.unverified};
+  for (CableId cable = 0; cable < plan.cables.size(); ++cable) {
+    const CableState state = fabric.states[cable];
+    if (state == CableState::out_of_scope) continue;
+    ++counts.planned;
+    ++*tallies[static_cast<size_t>(state)];
+    if (state == CableState::ok && fabric.mutual(plan.cables[cable].ends[0])) ++counts.both_ends;
+  }
+  return counts;
+}
+
+Timestamp oldest_evidence(const Evidence& evidence) {
+  Timestamp oldest = 0;
+  for (const FabricDevice& device : evidence.fabric.devices) {
+    if (device.report == nullptr || !device.report->neighbors.status.has_rows()) continue;
+    const Timestamp stated = device.report->neighbors.status.captured_at;
+    const Timestamp captured = stated != 0 ? stated : evidence.snapshot.info.stored_at;
+    if (oldest == 0 || captured < oldest) oldest = captured;
+  }
+  return oldest;
+}
+
+/// Lowering a cable's state to a warning does not make the cable right. Only a wrong port that the
+/// plan tolerates by name does no harm.
+bool bars_a_pass(const Plan& plan, const Finding& finding) {
+  if (finding.rule == "unknown-neighbor") return finding.severity != Severity::info;
+  const bool tolerated = finding.rule == "miscabled" && finding.kind == FaultKind::wrong_port &&
+                         plan.policy.rules.contains("wrong-port");
+  return is_state_rule(finding.rule) && !tolerated;
+}
+
+void require_both_ends(const Evidence& evidence, AuditResult& result) {
+  const Plan& plan = evidence.plan;
+  std::vector<bool> excused(plan.cables.size());
+  for (const Finding& finding : result.findings) {
+    if (finding.waiver != nullptr && finding.rule == "one-sided") excused[finding.planned] = true;
+  }
+  size_t cables = 0;
+  std::vector<bool> blind(plan.devices.size());
+  for (PortId id = 0; id < plan.ports.size(); ++id) {
+    const Port& port = plan.ports[id];
+    if (evidence.fabric.states[port.cable] != CableState::ok || excused[port.cable]) continue;
+    if (evidence.fabric.ports[id].sighting != nullptr) continue;
+    ++cables;
+    blind[port.device] = true;
+  }
+  if (cables == 0) return;
+  std::vector<std::string> names;
+  for (DeviceId id = 0; id < blind.size(); ++id) {
+    if (blind[id]) names.push_back(plan.devices[id].name.str());
+  }
+  result.obstacles.push_back(
+      fmt::format("Acceptance needs both ends of every cable, and lacks the view of {} for {}",
+                  list_of(names), count_of(cables, "cable")));
+}
+
+void require_measurements(const Plan& plan, AuditResult& result) {
+  std::vector<std::string> required = {"speed", "mtu"};
+  if (plan.gpus() > 0) required.emplace_back("gpu-affinity");
+  for (const std::string& rule : plan.policy.acceptance_require.value_or(required)) {
+    const auto coverage = std::ranges::find(result.coverage, rule, &Coverage::rule);
+    if (!is_enabled(plan, rule)) {
+      result.obstacles.push_back(
+          fmt::format("Acceptance needs {}, which the plan turns off", rule));
+    } else if (coverage == result.coverage.end()) {
+      if (is_state_rule(rule)) continue;
+      result.obstacles.push_back(fmt::format("Acceptance needs {}, which was not measured", rule));
+    } else if (coverage->not_measured > 0) {
+      result.obstacles.push_back(
+          fmt::format("Acceptance needs {}, which was not measured for {} of {}", rule,
+                      with_commas(coverage->not_measured),
+                      with_commas(coverage->measured + coverage->not_measured)));
+    }
+  }
+}
+
+void list_obstacles(const Evidence& evidence, const AuditOptions& options, AuditResult& result) {
+  const CableCounts& cables = result.cables;
+  if (cables.planned == cables.pending) result.obstacles.emplace_back("There is no cable to judge");
+  const int64_t age = evidence.now - result.evidence_at;
+  if (options.max_age_seconds && result.evidence_at != 0 && age > *options.max_age_seconds) {
+    result.obstacles.push_back(fmt::format("The evidence is {} old, and --max-age allows {}",
+                                           format_duration(age),
+                                           format_duration(*options.max_age_seconds)));
+  }
+  if (!options.acceptance) return;
+  if (cables.pending > 0) {
+    result.obstacles.push_back(fmt::format("Acceptance waits for {} to devices marked absent",
+                                           count_of(cables.pending, "cable")));
+  }
+  require_both_ends(evidence, result);
+  require_measurements(evidence.plan, result);
+}
+
+}  // namespace
+
+void give_verdict(const Evidence& evidence, const AuditOptions& options, AuditResult& result) {
+  result.cables = count_cable_states(evidence.plan, evidence.fabric);
+  result.evidence_at = oldest_evidence(evidence);
+  list_obstacles(evidence, options, result);
+  result.verdict = result.obstacles.empty() ? Verdict::pass : Verdict::incomplete;
+  for (const Finding& finding : result.findings) {
+    if (finding.waiver != nullptr) continue;
+    if (finding.severity == Severity::error) {
+      result.verdict = Verdict::fail;
+      return;
+    }
+    if (bars_a_pass(evidence.plan, finding)) result.verdict = Verdict::incomplete;
+  }
+}
+
+}  // namespace zaudit
