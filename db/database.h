@@ -20,7 +20,7 @@ struct SnapshotSummary {
   size_t sightings = 0;
   /// Equal for two snapshots whose devices said the same, ages and readings aside.
   std::string fingerprint;
-  Timestamp captured_at = 0;  // of its newest table
+  Timestamp taken_at = 0;  // when its newest neighbour table was captured, else when it was stored
 };
 
 /// SHA-256 of what a plan asks of the fabric. Its file's name, layout and comments do not count.

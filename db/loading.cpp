@@ -170,11 +170,15 @@ SnapshotSummary Database::summary(int64_t snapshot) const {
   std::string said;
   for (query.with(snapshot); query.next();) {
     summary.devices = std::max<size_t>(summary.devices, query.integer(0) + 1);
-    summary.captured_at = std::max(summary.captured_at, query.integer(4));
     said += query.text(5);
     if (query.text(1) != kNeighborsKind) continue;
     summary.not_collected += query.text(2) == name_of(TableState::failed) ? 1 : 0;
     summary.sightings += query.integer(3);
+    summary.taken_at = std::max(summary.taken_at, query.integer(4));
+  }
+  if (summary.taken_at == 0) {
+    summary.taken_at =
+        connection_->number(fmt::format("SELECT stored_at FROM snapshots WHERE id = {}", snapshot));
   }
   summary.fingerprint = sha256(said);
   return summary;

@@ -74,8 +74,9 @@ void Database::remove(std::span<const int64_t> snapshots) {
   connection.execute(fmt::format("DELETE FROM snapshots WHERE id IN ({})", listed));
   connection.execute(R"sql(
     DELETE FROM runs WHERE snapshot NOT IN (SELECT id FROM snapshots)
-      AND id IS NOT (SELECT id FROM runs WHERE whole ORDER BY snapshot DESC, id DESC)
-      AND id IS NOT (SELECT id FROM runs WHERE whole AND webhook = 'done'
+      AND id IS NOT (SELECT id FROM runs WHERE whole AND NOT acceptance
+                     ORDER BY snapshot DESC, id DESC)
+      AND id IS NOT (SELECT id FROM runs WHERE whole AND NOT acceptance AND webhook = 'done'
                      ORDER BY snapshot DESC, id DESC);
     DELETE FROM plans WHERE id NOT IN (SELECT plan FROM runs))sql");
   remove_unused_contents(connection);

@@ -4,7 +4,7 @@
 #include <vector>
 
 #include "audit/history/changes.h"
-#include "io/json_output.h"
+#include "audit/report/json_parts.h"
 
 namespace zaudit {
 
@@ -20,7 +20,6 @@ std::string describe_finding(const RecordedFinding& finding);
 /// A heading, and a line for each of the first `most` findings. Nothing where there are none.
 void write_change_list(const Changes& changes, Change change, size_t most, std::ostream& out);
 
-Json endpoint_json(const Endpoint& end);
 Json recorded_finding_json(const RecordedFinding& finding);
 
 }  // namespace zaudit

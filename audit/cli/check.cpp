@@ -1,0 +1,24 @@
+#include "audit/judging.h"
+#include "audit/recording.h"
+#include "plan/load.h"
+
+namespace zaudit {
+namespace {
+
+Exit run_check(const Arguments& arguments) {
+  const std::optional<int64_t> id = arguments.integer("--snapshot", 1);
+  const Plan plan = load_plan(arguments.text("--plan"));
+  const Judging judging = read_judging(arguments, plan);
+  Database database = open_database(arguments, Database::Access::update);
+  return judge(judging, plan, database.load(id), database);
+}
+
+}  // namespace
+
+Command check_command() {
+  std::vector<Option> options{plan_option(), snapshot_option(), db_option()};
+  for (Option& option : judging_options()) options.push_back(std::move(option));
+  return {"check", "Judge a snapshot against the plan", std::move(options), run_check};
+}
+
+}  // namespace zaudit

@@ -1,0 +1,121 @@
+#include "audit/history/hearing.h"
+
+#include <algorithm>
+#include <numeric>
+
+namespace zaudit {
+namespace {
+
+// The database keeps these bits, eight to an end, so they never change.
+enum Heard : uint32_t {
+  kSomeNeighbors = 1,
+  kAllNeighbors = 2,
+  kPciTable = 4,
+  kMeasure = 8,
+};
+constexpr int kBitsPerEnd = 8;
+constexpr uint32_t kEndMask = (1 << kBitsPerEnd) - 1;
+
+/// What a rule reads at a port. A rule that is not listed reads a device's tables as a whole.
+struct Measure {
+  std::string_view rule;
+  bool (*taken)(const PortFacts& port);
+};
+constexpr std::array kMeasures{
+    Measure{"speed", [](const PortFacts& port) { return port.speed_mbps.has_value(); }},
+    Measure{"fec", [](const PortFacts& port) { return !port.fec.empty(); }},
+    Measure{"mtu", [](const PortFacts& port) { return port.mtu.has_value(); }},
+    Measure{"optic-part", [](const PortFacts& port) { return !port.module_part.empty(); }},
+    Measure{"ber", [](const PortFacts& port) { return port.readings.pre_fec_ber.has_value(); }},
+    Measure{"rx-power", [](const PortFacts& port) { return !port.readings.rx_power_dbm.empty(); }},
+    Measure{"link-errors",
+            [](const PortFacts& port) {
+              return port.readings.crc_errors || port.readings.fec_uncorrectable;
+            }},
+    Measure{"flaps",
+            [](const PortFacts& port) {
+              return port.readings.link_changes || port.readings.seconds_since_change;
+            }},
+};
+
+uint32_t heard_at(std::string_view rule, const Endpoint& end, FabricIndex& index) {
+  const DeviceId device = index.device(end.device);
+  const DeviceReport* report = device == kNone ? nullptr : index.fabric().devices[device].report;
+  if (report == nullptr) return 0;
+  if (const auto* measure = std::ranges::find(kMeasures, rule, &Measure::rule);
+      measure != kMeasures.end()) {
+    const PortId port = index.port(end);
+    const PortFacts* facts = port == kNone ? nullptr : index.fabric().ports[port].facts;
+    return facts != nullptr && measure->taken(*facts) ? uint32_t{kMeasure} : 0;
+  }
+  uint32_t heard = 0;
+  if (report->neighbors.status.has_rows()) heard |= kSomeNeighbors;
+  if (report->neighbors.status.state == TableState::complete) heard |= kAllNeighbors;
+  if (report->pci.status.has_rows()) heard |= kPciTable;
+  return heard;
+}
+
+bool is_extra_link(const RecordedFinding& finding) {
+  return finding.rule == "extra";
+}
+
+/// An extra link is gone when an end that saw it now lists all its neighbours, and is in no doubt.
+bool witness_answers(const RecordedFinding& finding, FabricIndex& index) {
+  for (int side = 0; side < 2; ++side) {
+    const Endpoint& end = finding.ends[side];
+    if ((finding.evidence >> (side * kBitsPerEnd) & kEndMask) == 0) continue;
+    if ((heard_at(finding.rule, end, index) & kAllNeighbors) == 0) continue;
+    const PortId port = index.port(end);
+    if (port == kNone || index.fabric().ports[port].doubt == Doubt::none) return true;
+  }
+  return false;
+}
+
+}  // namespace
+
+void FabricIndex::build() {
+  if (!devices_.empty()) return;
+  for (DeviceId id = 0; id < fabric_.devices.size(); ++id) {
+    devices_.emplace(fabric_.devices[id].name.view(), id);
+  }
+  ports_.resize(fabric_.ports.size());
+  std::iota(ports_.begin(), ports_.end(), 0);
+  std::ranges::sort(ports_, {}, [&](PortId id) {
+    return std::pair(fabric_.ports[id].device, fabric_.ports[id].name.view());
+  });
+}
+
+DeviceId FabricIndex::device(std::string_view name) {
+  build();
+  const auto found = devices_.find(name);
+  return found == devices_.end() ? kNone : found->second;
+}
+
+PortId FabricIndex::port(const Endpoint& end) {
+  const std::pair wanted(device(end.device), end.port.view());
+  const auto key = [&](PortId id) {
+    return std::pair(fabric_.ports[id].device, fabric_.ports[id].name.view());
+  };
+  const auto found = std::ranges::lower_bound(ports_, wanted, {}, key);
+  return found != ports_.end() && key(*found) == wanted ? *found : kNone;
+}
+
+uint32_t evidence_for(const RecordedFinding& finding, FabricIndex& index) {
+  uint32_t evidence = 0;
+  for (int side = 0; side < 2; ++side) {
+    const Endpoint& end = finding.ends[side];
+    if (is_extra_link(finding)) {
+      const PortId port = index.port(end);
+      if (port == kNone || !index.fabric().ports[port].heard) continue;
+    }
+    evidence |= heard_at(finding.rule, end, index) << (side * kBitsPerEnd);
+  }
+  return evidence;
+}
+
+bool would_show(const RecordedFinding& finding, FabricIndex& index) {
+  if (is_extra_link(finding)) return witness_answers(finding, index);
+  return (finding.evidence & ~evidence_for(finding, index)) == 0;
+}
+
+}  // namespace zaudit

@@ -1,0 +1,87 @@
+#include "audit/judging.h"
+
+#include <fmt/format.h>
+
+#include <iostream>
+#include <sstream>
+
+#include "audit/cli/terminal.h"
+#include "audit/history/news.h"
+#include "audit/report/changes.h"
+#include "audit/report/explanation.h"
+#include "io/file.h"
+
+namespace zaudit {
+namespace {
+
+Exit exit_for(Verdict verdict) {
+  return verdict == Verdict::pass   ? Exit::pass
+         : verdict == Verdict::fail ? Exit::fail
+                                    : Exit::incomplete;
+}
+
+/// What a quiet run prints when it has something to say.
+std::string news_text(const Changes& changes, const AuditResult& result, bool every_finding) {
+  constexpr size_t kMostListed = 20;
+  std::ostringstream out;
+  out << fmt::format(
+      "Verdict: {}. Findings{}: {}.\n", name_of(result.verdict),
+      changes.since ? fmt::format(" since the run of {}", format_time(changes.since->checked_at))
+                    : "",
+      change_counts(changes));
+  write_change_list(changes, Change::appeared, every_finding ? SIZE_MAX : kMostListed, out);
+  return std::move(out).str();
+}
+
+}  // namespace
+
+Exit judge(const Judging& judging, const Plan& plan, const Snapshot& snapshot, Database& database) {
+  Judgement judgement = judge_snapshot(plan, snapshot, database, judging.audit, judging.soak_start);
+  Report report{plan, snapshot, judgement.fabric, judgement.result};
+  report.every_finding = judging.every_finding;
+  const Output& first = judging.outputs.front();
+  const auto write = [&](const Output& output, std::ostream& out) {
+    if (&output == &first && !judging.explain.empty()) {
+      write_explanation(report, judging.explain, out);
+    } else {
+      output.writer->write(report, out);
+    }
+  };
+  if (!judging.explain.empty()) {
+    // A mistyped port is refused before anything is written or recorded.
+    std::ostringstream trial;
+    write(first, trial);
+  }
+
+  // Overlapping runs take turns here, so that each change is told once.
+  Run run = run_of(judgement);
+  std::optional<std::string> news;
+  database.in_turn([&] {
+    const Changes changes = date_findings(judgement, run, database);
+    const std::optional<int64_t> max_age = judging.audit.max_age_seconds;
+    if (judging.quiet && has_bad_news(changes, run, max_age)) {
+      news = news_text(changes, judgement.result, judging.every_finding);
+    }
+    for (const Output& output : judging.outputs) {
+      if (output.file.empty()) continue;
+      replace_file(output.file, [&](std::ostream& out) { write(output, out); });
+    }
+    if (judging.on_report) judging.on_report(report);
+    if (!judging.webhook.empty()) {
+      run.webhook = post_changes(judging.webhook, judgement, run, changes, database, max_age);
+    }
+    if (database.writable()) database.record(run, plan, changes.open());
+  });
+
+  // Standard output comes after the turn: a pager must not keep other runs waiting.
+  if (news && (!first.file.empty() || first.writer == &report_writers().front())) {
+    std::cout << *news << (first.file.empty() ? "\n" : "");
+  }
+  if (first.file.empty() && (!judging.quiet || news)) {
+    report.colour = output_takes_colour();
+    write(first, std::cout);
+  }
+  return exit_for(run.verdict);
+}
+
+}  // namespace zaudit
