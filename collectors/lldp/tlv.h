@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <cstdint>
 #include <string_view>
 
@@ -7,6 +8,33 @@
 #include "model/sighting.h"
 
 namespace zaudit {
+
+enum class TlvType : uint8_t {
+  end = 0,
+  chassis_id = 1,
+  port_id = 2,
+  ttl = 3,
+  port_description = 4,
+  system_name = 5,
+  system_description = 6,
+  management_address = 8,
+  organization = 127,
+};
+
+/// What each subtype number of an ID means.
+using IdSubtypes = std::array<IdSubtype, 8>;
+constexpr IdSubtypes kChassisSubtypes = {IdSubtype::unknown,
+                                         IdSubtype::chassis_component,
+                                         IdSubtype::interface_alias,
+                                         IdSubtype::port_component,
+                                         IdSubtype::mac,
+                                         IdSubtype::network_address,
+                                         IdSubtype::interface_name,
+                                         IdSubtype::local};
+constexpr IdSubtypes kPortSubtypes = {IdSubtype::unknown,         IdSubtype::interface_alias,
+                                      IdSubtype::port_component,  IdSubtype::mac,
+                                      IdSubtype::network_address, IdSubtype::interface_name,
+                                      IdSubtype::agent_circuit,   IdSubtype::local};
 
 struct Tlv {
   uint8_t type = 0;

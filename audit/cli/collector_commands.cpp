@@ -1,0 +1,15 @@
+#include "audit/cli/collector_commands.h"
+
+#include "audit/cli/local_collection.h"
+
+namespace zaudit {
+
+std::vector<Command> collector_commands() {
+  Command collect{"collect", "Write this host's neighbours, ports and GPUs for `zaudit import`",
+                  local_options(), dump_locally};
+  collect.options.push_back(output_option());
+  collect.options.push_back({.name = "--quiet", .help = "Print no progress and no warnings"});
+  return {collect};
+}
+
+}  // namespace zaudit

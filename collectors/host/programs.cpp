@@ -1,0 +1,103 @@
+#include "collectors/host/programs.h"
+
+#include <fmt/format.h>
+
+#include <cstdlib>
+
+#include "collectors/formats/commands.h"
+#include "collectors/formats/lldpd/entry.h"
+#include "collectors/formats/ports/formats.h"
+#include "collectors/formats/text/words.h"
+#include "collectors/reading.h"
+#include "io/process.h"
+#include "model/error.h"
+#include "model/spelling.h"
+
+namespace zaudit {
+namespace {
+
+constexpr int kCommandNotFound = 127;
+
+ProcessResult run_on_host(const std::string& line, std::chrono::seconds timeout) {
+  // cron's PATH lacks sbin.
+  return run_process({.arguments = {"/bin/sh", "-c", "PATH=$PATH:/usr/sbin:/sbin; " + line},
+                      .environment = {"LC_ALL=C"},
+                      .timeout = timeout});
+}
+
+/// The formats are named, not searched for, so that a collector links no others. Throws Error.
+DeviceReport read_with(const std::vector<Format>& formats, std::string_view text) {
+  std::optional<JsonDocument> document;
+  if (trim(text).starts_with('{')) document.emplace(text);
+  const Output output{.bytes = text, .json = document ? document->root() : JsonValue()};
+  for (const Format& format : formats) {
+    if (format.syntax != (document ? Syntax::json : Syntax::text)) continue;
+    if (!format.recognises(output)) continue;
+    DeviceReport report;
+    format.read(output, report);
+    report.neighbors.status.format = report.ports.status.format = format.name;
+    return report;
+  }
+  throw Error("its output is in no known format");
+}
+
+TableStatus lldpd_failure(const ProcessResult& result) {
+  const std::string said = lower(result.err);
+  if (result.end == ProcessEnd::timed_out) {
+    return {TableState::failed, FailureCause::no_lldpd, "lldpd does not answer"};
+  }
+  if (contains(said, "permission denied")) {
+    return {TableState::failed, FailureCause::permission,
+            "asking lldpd takes root, or membership of the group that owns its socket"};
+  }
+  if (result.status == kCommandNotFound || contains(said, "unable to connect")) {
+    return {TableState::failed, FailureCause::no_lldpd, "lldpd is not running"};
+  }
+  return {TableState::failed, FailureCause::unreadable,
+          "lldpcli failed: " + printable(trim(result.err))};
+}
+
+DeviceReport run_lldpcli(const std::string& line) {
+  const ProcessResult result = run_on_host(line, std::chrono::seconds(20));
+  DeviceReport report;
+  if (!result.succeeded()) {
+    report.neighbors.status = lldpd_failure(result);
+    return report;
+  }
+  try {
+    return read_with({{"lldpd-json", Syntax::json, is_lldpd_json, read_lldpd_json}}, result.out);
+  } catch (const Error& error) {
+    report.neighbors.status = {TableState::failed, FailureCause::unreadable,
+                               fmt::format("lldpcli: {}", error.what())};
+  }
+  return report;
+}
+
+}  // namespace
+
+DeviceReport ask_lldpd() {
+  Table<Sighting> neighbors = run_lldpcli("lldpcli -f json0 show neighbors details").neighbors;
+  DeviceReport report;
+  if (neighbors.status.has_rows()) report = run_lldpcli("lldpcli -f json0 show interfaces");
+  report.neighbors = std::move(neighbors);
+  return report;
+}
+
+DeviceReport ask_nic_tools() {
+  std::vector<Format> formats = ethtool_formats();
+  for (const Format& format : nvidia_port_formats()) formats.push_back(format);
+  DeviceReport all;
+  for (const DeviceCommand& command : port_commands("linux")) {
+    if (!is_among(command.name, "counters optics mlxlink")) continue;
+    const ProcessResult result = run_on_host(command.text, std::chrono::minutes(2));
+    if (!result.succeeded()) continue;
+    try {
+      merge_report(all, read_with(formats, result.out));
+    } catch (const Error&) {
+      // What it would have told counts as not measured.
+    }
+  }
+  return all;
+}
+
+}  // namespace zaudit

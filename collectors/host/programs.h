@@ -1,0 +1,15 @@
+#pragma once
+
+#include "model/device_report.h"
+
+// What this host's own programs know. They are run and read just as they are over SSH.
+namespace zaudit {
+
+/// lldpd's neighbours, the ports that it runs on, and its name for the host. Where it cannot be
+/// asked, the neighbour table is failed, with the cause.
+DeviceReport ask_lldpd();
+
+/// Error counters and optics from ethtool and mlxlink, as far as they are installed and allowed.
+DeviceReport ask_nic_tools();
+
+}  // namespace zaudit

@@ -1,0 +1,35 @@
+#pragma once
+
+#include <map>
+#include <string>
+#include <tuple>
+#include <vector>
+
+#include "model/sighting.h"
+#include "model/units.h"
+
+namespace zaudit {
+
+/// The neighbours that a run of frames leaves standing, as an LLDP agent would keep them: the
+/// last word of each sender on each port, until it withdraws or its TTL ends.
+class HeardNeighbors {
+ public:
+  /// Returns whether the frame names a neighbour. A malformed one is counted.
+  bool hear(const Text& port, std::string_view lldpdu, Timestamp time);
+
+  /// Those that stand at that time, in order of port.
+  std::vector<Sighting> standing(Timestamp time) const;
+  /// "2 LLDP frames were malformed; ...", or empty where none was.
+  std::string damage() const;
+
+ private:
+  struct Entry {
+    Sighting sighting;
+    Timestamp heard_at = 0;
+  };
+  std::map<std::tuple<Text, Text, Text>, Entry> entries_;  // by port, chassis ID and port ID
+  size_t malformed_ = 0;
+  std::string first_fault_;
+};
+
+}  // namespace zaudit
