@@ -1,0 +1,26 @@
+#include "io/temporary_folder.h"
+
+#include <cerrno>
+#include <cstdlib>
+
+#include "model/error.h"
+
+namespace zaudit {
+
+TemporaryFolder::TemporaryFolder() {
+  std::error_code failure;
+  const std::filesystem::path parent = std::filesystem::temp_directory_path(failure);
+  if (failure) throw Error("cannot use the temporary folder (TMPDIR): " + failure.message());
+  std::string name = parent / "zaudit-XXXXXX";
+  if (mkdtemp(name.data()) == nullptr) {
+    throw Error(parent.string(), "", "cannot make a folder: " + system_cause(errno));
+  }
+  path_ = name;
+}
+
+TemporaryFolder::~TemporaryFolder() {
+  std::error_code ignored;
+  std::filesystem::remove_all(path_, ignored);
+}
+
+}  // namespace zaudit
