@@ -53,26 +53,15 @@ std::optional<fs::path> corpus_path(std::string_view relative) {
   return std::nullopt;
 }
 
-Scratch::Scratch() {
-  std::string name = fs::temp_directory_path() / "zaudit-test-XXXXXX";
-  REQUIRE(mkdtemp(name.data()) != nullptr);
-  path_ = name;
-}
-
-Scratch::~Scratch() {
-  std::error_code ignored;
-  remove_all(path_, ignored);
-}
-
 fs::path Scratch::write(std::string_view name, std::string_view content) const {
-  fs::path file = path_ / name;
+  fs::path file = path() / name;
   create_directories(file.parent_path());
   write_file(file, content);
   return file;
 }
 
 std::string Scratch::read(std::string_view name) const {
-  return read_file(path_ / name).bytes;
+  return read_file(path() / name).bytes;
 }
 
 ProcessResult Scratch::zaudit(std::vector<std::string> arguments,
@@ -80,7 +69,7 @@ ProcessResult Scratch::zaudit(std::vector<std::string> arguments,
   arguments.insert(arguments.begin(), zaudit_path());
   return run_process({.arguments = std::move(arguments),
                       .environment = std::move(environment),
-                      .directory = path_,
+                      .directory = path(),
                       .timeout = std::chrono::minutes(5)});
 }
 

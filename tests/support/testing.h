@@ -11,6 +11,7 @@
 #include <vector>
 
 #include "io/process.h"
+#include "io/temporary_folder.h"
 #include "model/text.h"
 
 namespace zaudit {
@@ -34,16 +35,8 @@ std::filesystem::path source_path(std::string_view relative);
 /// A path in the corpus of real device output. Where the corpus is absent it reports a skip.
 std::optional<std::filesystem::path> corpus_path(std::string_view relative);
 
-/// A new folder that is removed with all it holds.
-class Scratch {
+class Scratch : public TemporaryFolder {
  public:
-  Scratch();
-  Scratch(const Scratch&) = delete;
-  Scratch& operator=(const Scratch&) = delete;
-  ~Scratch();
-
-  const std::filesystem::path& path() const { return path_; }
-  std::filesystem::path operator/(std::string_view name) const { return path_ / name; }
   /// Writes a file, with the folders above it, and returns its path.
   std::filesystem::path write(std::string_view name, std::string_view content) const;
   std::string read(std::string_view name) const;
@@ -51,9 +44,6 @@ class Scratch {
   /// Runs the built program in this folder.
   ProcessResult zaudit(std::vector<std::string> arguments,
                        std::vector<std::string> environment = {}) const;
-
- private:
-  std::filesystem::path path_;
 };
 
 /// The built program.

@@ -2,8 +2,11 @@
 
 namespace zaudit {
 
+Command demo_command();
+Command rules_command();
+
 std::vector<Command> manual_commands() {
-  return {};
+  return {demo_command(), rules_command()};
 }
 
 }  // namespace zaudit
