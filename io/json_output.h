@@ -17,4 +17,7 @@ void to_json(Json& json, const Text& text);
 std::string compact_json(const Json& json);
 std::string indented_json(const Json& json);
 
+/// A quoted string, for output too long to be held as a Json.
+std::string json_string(std::string_view text);
+
 }  // namespace zaudit

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <iterator>
+#include <span>
 
 #include "model/error.h"
 #include "model/spelling.h"
@@ -13,11 +14,8 @@ namespace {
 
 constexpr size_t kMaxListedNames = 2'000'000;
 constexpr size_t kMaxListedNameBytes = 255;
+constexpr size_t kMaxListedBytes = size_t{64} << 20;
 constexpr size_t kMaxRangeDigits = 18;
-
-[[noreturn]] void refuse_long_hostlist() {
-  throw Error(fmt::format("the list has more than {} names", with_commas(kMaxListedNames)));
-}
 
 int64_t range_bound(std::string_view digits, std::string_view range) {
   if (digits.empty() || digits.size() > kMaxRangeDigits || !std::ranges::all_of(digits, is_digit)) {
@@ -26,53 +24,96 @@ int64_t range_bound(std::string_view digits, std::string_view range) {
   return *parse_integer(digits);
 }
 
-/// "01-03,7" as 01, 02, 03 and 7. A range is as wide as its first number.
-std::vector<std::string> expand_bracket(std::string_view ranges) {
-  std::vector<std::string> numbers;
-  for (const std::string_view range : split(ranges, ',')) {
+struct NumberRange {
+  int64_t first = 0;
+  int64_t last = 0;
+  size_t width = 0;
+};
+
+/// Some text, then a bracket if `ranges` is not empty.
+struct HostlistPart {
+  std::string_view text;
+  std::vector<NumberRange> ranges;
+};
+
+/// Reads "01-03,7". A range is as wide as its first number.
+std::vector<NumberRange> read_bracket(std::string_view bracket) {
+  std::vector<NumberRange> ranges;
+  for (const std::string_view range : split(bracket, ',')) {
     const size_t dash = range.find('-');
     const std::string_view from = trim(range.substr(0, dash));
     const int64_t first = range_bound(from, range);
     const int64_t last =
         dash == std::string_view::npos ? first : range_bound(trim(range.substr(dash + 1)), range);
     if (last < first) throw Error(fmt::format("the range {} runs backwards", trim(range)));
-    if (numbers.size() + (last - first) >= kMaxListedNames) refuse_long_hostlist();
-    for (int64_t number = first; number <= last; ++number) {
-      numbers.push_back(fmt::format("{:0{}}", number, from.size()));
-    }
+    ranges.push_back({first, last, from.size()});
   }
-  return numbers;
+  return ranges;
 }
 
-/// Each name with each ending.
-void extend_names(std::vector<std::string>& names, const std::vector<std::string>& endings) {
-  if (names.size() * endings.size() > kMaxListedNames) refuse_long_hostlist();
-  std::vector<std::string> longer;
-  longer.reserve(names.size() * endings.size());
-  for (const std::string& name : names) {
-    for (const std::string& ending : endings) {
-      if (name.size() + ending.size() > kMaxListedNameBytes) {
-        throw Error(fmt::format("a name is longer than {} characters", kMaxListedNameBytes));
-      }
-      longer.push_back(name + ending);
-    }
-  }
-  names = std::move(longer);
-}
-
-/// Expands the item at the front of `list`, and takes it off.
-std::vector<std::string> take_hostlist_item(std::string_view& list) {
-  std::vector<std::string> names = {""};
+/// Reads the item at the front of `list`, and takes it off.
+std::vector<HostlistPart> take_hostlist_item(std::string_view& list) {
+  std::vector<HostlistPart> parts;
   while (true) {
     const size_t stop = std::min(list.find_first_of("[], \t\r\n"), list.size());
-    if (stop > 0) extend_names(names, {std::string(list.substr(0, stop))});
+    parts.push_back({list.substr(0, stop)});
     list.remove_prefix(stop);
     if (list.starts_with(']')) throw Error("a \"]\" has no \"[\"");
-    if (!list.starts_with('[')) return names;
+    if (!list.starts_with('[')) return parts;
     const size_t close = list.find(']');
     if (close == std::string_view::npos) throw Error("a \"[\" has no \"]\"");
-    extend_names(names, expand_bracket(list.substr(1, close - 1)));
+    parts.back().ranges = read_bracket(list.substr(1, close - 1));
     list.remove_prefix(close + 1);
+  }
+}
+
+/// Adds up what a list would expand to, so that a vast one is refused before any name is made.
+class HostlistMeter {
+ public:
+  void add(const std::vector<HostlistPart>& item) {
+    size_t names = 1;
+    size_t longest = 0;
+    for (const HostlistPart& part : item) {
+      size_t numbers = 0;
+      size_t width = 0;
+      for (const NumberRange& range : part.ranges) {
+        numbers = limited(numbers + (range.last - range.first) + 1);
+        width = std::max({width, range.width, fmt::formatted_size("{}", range.last)});
+      }
+      names = limited(names * std::max<size_t>(numbers, 1));
+      longest += part.text.size() + width;
+    }
+    if (longest > kMaxListedNameBytes) {
+      throw Error(fmt::format("a name is longer than {} characters", kMaxListedNameBytes));
+    }
+    names_ = limited(names_ + names);
+    bytes_ += names * longest;
+    if (bytes_ > kMaxListedBytes) {
+      throw Error(fmt::format("the list expands to more than {} MiB", kMaxListedBytes >> 20));
+    }
+  }
+
+ private:
+  static size_t limited(size_t names) {
+    if (names <= kMaxListedNames) return names;
+    throw Error(fmt::format("the list has more than {} names", with_commas(kMaxListedNames)));
+  }
+
+  size_t names_ = 0;
+  size_t bytes_ = 0;
+};
+
+void expand_parts(std::span<const HostlistPart> parts, std::string& name,
+                  std::vector<std::string>& names) {
+  name += parts.front().text;
+  if (parts.size() == 1) names.push_back(name);
+  const size_t stem = name.size();
+  for (const NumberRange& range : parts.front().ranges) {
+    for (int64_t number = range.first; number <= range.last; ++number) {
+      name.resize(stem);
+      fmt::format_to(std::back_inserter(name), "{:0{}}", number, range.width);
+      expand_parts(parts.subspan(1), name, names);
+    }
   }
 }
 
@@ -111,15 +152,19 @@ NumberedName cut_at_last_number(std::string_view name) {
 }  // namespace
 
 std::vector<std::string> expand_hostlist(std::string_view list) {
-  std::vector<std::string> names;
+  std::vector<std::vector<HostlistPart>> items;
+  HostlistMeter meter;
   while (!list.empty()) {
     if (list.front() == ',' || is_space(list.front())) {
       list.remove_prefix(1);
-      continue;
+    } else {
+      meter.add(items.emplace_back(take_hostlist_item(list)));
     }
-    std::vector<std::string> item = take_hostlist_item(list);
-    if (names.size() + item.size() > kMaxListedNames) refuse_long_hostlist();
-    std::ranges::move(item, std::back_inserter(names));
+  }
+  std::vector<std::string> names;
+  for (const std::vector<HostlistPart>& item : items) {
+    std::string name;
+    expand_parts(item, name, names);
   }
   return names;
 }

@@ -1,38 +1,116 @@
 #include "plan/load.h"
 
-#include "io/decoding.h"
-#include "io/file.h"
-#include "model/platforms/platform.h"
+#include "plan/lists/cable_list.h"
+#include "plan/lists/device_table.h"
+#include "plan/plan_file.h"
 #include "plan/sections/sections.h"
 
 namespace zaudit {
+namespace {
 
-Plan read_plan(const std::filesystem::path& path, Mistakes& /*mistakes*/) {
-  const YamlNode root = parse_yaml(decode_typed_text(read_file(path).bytes), path.string());
+void require_known_plan_keys(const YamlNode& root, bool has_design) {
+  if (has_design) {
+    root["switches"].allow_keys({"name", "names", "platform", "breakout", "speed", "gpu_ports",
+                                 "fabric_ports", "lane_plugs", "radix", "absent"});
+    root["hosts"].allow_keys({"name", "names", "port", "ports", "absent", "profile"});
+    return;
+  }
+  const auto refuse = [](const YamlNode& section, std::initializer_list<const char*> keys) {
+    for (const char* key : keys) {
+      if (section.has(key)) section[key].fail("this key needs a design: zcube or clos");
+    }
+  };
+  refuse(root["switches"], {"name", "breakout", "speed", "gpu_ports", "fabric_ports"});
+  refuse(root["hosts"], {"name", "port", "ports"});
+  root["switches"].allow_keys({"names", "platform", "lane_plugs", "radix", "absent"});
+  root["hosts"].allow_keys({"names", "absent", "profile"});
+}
+
+void read_devices_key(const YamlNode& root, Plan& plan, Mistakes& mistakes) {
+  if (root["devices"]) read_device_table(root["devices"].path(), plan, mistakes);
+}
+
+void generate_design(const YamlNode& root, const Layout& layout, Plan& plan, Mistakes& mistakes) {
+  const Naming naming = read_naming(root, layout);
+  add_design_devices(layout, naming, plan);
+  read_design_devices(root, plan);
+  if (!root.has("cables")) {
+    read_devices_key(root, plan, mistakes);
+    require_known_port_names(root, plan);
+  }
+  root["switches"].blame([&] { add_design_cables(layout, naming, plan); });
+}
+
+Plan read_listed_cables(const YamlNode& root, const Plan* design, ListPlaces& places,
+                        Mistakes& mistakes) {
+  const ListSource source = read_list_source(root);
+  Plan plan = source.file.empty()
+                  ? fetch_cable_list(source, places, mistakes)
+                  : read_cable_list(source, open_plan_file(source.file), places, mistakes);
+  read_devices_key(root, plan, mistakes);
+  if (design != nullptr) {
+    apply_design(*design, plan, places, mistakes);
+  } else {
+    read_listed_devices(root, plan, mistakes);
+  }
+  mark_cages(plan);
+  lint_plan(plan, places, mistakes);
+  return plan;
+}
+
+Plan read_yaml_plan(const YamlNode& root, ListPlaces& places, Mistakes& mistakes) {
+  if (root && !root.is_map()) root.fail("expected a plan, with a key such as zcube or cables");
+  if (root["version"] && root["version"].integer(1, INT32_MAX) != 1) {
+    root["version"].fail("this zaudit reads plans of version 1 only");
+  }
+  root.allow_keys({"version", "zcube", "clos", "cables", "columns", "switches", "hosts", "devices",
+                   "collect", "ignore", "rewrite", "rules", "expect", "waivers", "acceptance"});
+  Policy policy = read_policy(root);
   Plan plan;
-  plan.source = path.string();
-  plan.policy = read_policy(root);
   const std::optional<Layout> layout = read_design(root, plan);
-  if (!layout) root.fail("a plan needs a design: zcube or clos");
-  const Naming naming = read_naming(root, *layout);
-  add_design_devices(*layout, naming, plan);
-  const Platform* platform = find_platform(root["switches"]["platform"].text_or("cumulus"));
-  for (Device& device : plan.devices) {
-    device.platform = device.role == Role::host ? find_platform("linux") : platform;
+  if (!layout && !root.has("cables")) {
+    root.fail("a plan needs a design (zcube or clos), a cable list (cables), or both");
   }
-  root["switches"].blame([&] { add_design_cables(*layout, naming, plan); });
-  for (const std::string& name : root["hosts"]["absent"].hostlist()) {
-    if (const DeviceId id = plan.find_device(name); id != kNone) plan.devices[id].absent = true;
+  if (root["columns"] && !root.has("cables")) root["columns"].fail("this key needs `cables`");
+  require_known_plan_keys(root, layout.has_value());
+  if (layout) generate_design(root, *layout, plan, mistakes);
+  if (root.has("cables")) {
+    plan = read_listed_cables(root, layout ? &plan : nullptr, places, mistakes);
   }
+  plan.source = root.file();
+  plan.policy = std::move(policy);
   plan.lane_plugs = root["switches"]["lane_plugs"].boolean_or(false);
   if (root["hosts"]["profile"]) read_host_profile(root["hosts"]["profile"], plan);
   if (root["collect"]) read_collect_section(root["collect"], plan);
   return plan;
 }
 
+}  // namespace
+
+Plan read_plan(const std::filesystem::path& path, Mistakes& mistakes, uint32_t switch_ports) {
+  PlanFile file = open_plan_file(path);
+  ListPlaces places;
+  Plan plan;
+  if (file.kind == PlanFile::Kind::yaml_plan) {
+    plan = read_yaml_plan(file.yaml, places, mistakes);
+    const auto radix =
+        file.yaml["switches"]["radix"].integer_or(plan.clos ? plan.clos->radix : 0, 1, UINT16_MAX);
+    if (switch_ports == 0) switch_ports = radix;
+  } else {
+    plan = read_cable_list({.file = path}, std::move(file), places, mistakes);
+    mark_cages(plan);
+    lint_plan(plan, places, mistakes);
+  }
+  if (switch_ports != 0) lint_port_counts(plan, switch_ports, places, mistakes);
+  sort_by_place(mistakes);
+  return plan;
+}
+
 Plan load_plan(const std::filesystem::path& path) {
   Mistakes mistakes;
-  return read_plan(path, mistakes);
+  Plan plan = read_plan(path, mistakes);
+  refuse_errors(path.string(), mistakes);
+  return plan;
 }
 
 }  // namespace zaudit

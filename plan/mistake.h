@@ -1,6 +1,7 @@
 #pragma once
 
 #include <string>
+#include <string_view>
 #include <vector>
 
 #include "model/severity.h"
@@ -17,5 +18,14 @@ struct Mistake {
 };
 
 using Mistakes = std::vector<Mistake>;
+
+/// "FILE: PLACE: TEXT".
+std::string to_string(const Mistake& mistake);
+
+/// By file, sheet and row. Those that have no place come last in their file.
+void sort_by_place(Mistakes& mistakes);
+
+/// Throws Error, which lists the first few, where any of the mistakes in `file` is an error.
+void refuse_errors(std::string_view file, const Mistakes& mistakes);
 
 }  // namespace zaudit

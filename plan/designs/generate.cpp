@@ -88,7 +88,7 @@ std::vector<Port> name_faceplate(const Platform* platform, const Naming& naming,
 /// Hands out each switch's ports in order. Switches that are alike share the names.
 class SwitchPorts {
  public:
-  SwitchPorts(const Layout& layout, const Naming& naming, const Plan& plan) {
+  SwitchPorts(const Layout& layout, const Naming& naming, Plan& plan) {
     std::vector<SwitchLoad> loads = switch_loads(layout);
     // A leaf that is not full keeps its uplinks where the others have them.
     uint32_t most_gpus = 0;
@@ -100,6 +100,7 @@ class SwitchPorts {
       const std::string_view kind = platform == nullptr ? "" : platform->name;
       std::vector<Port>& ports = faceplates_[{kind, load.gpu_ports, load.fabric_ports}];
       if (ports.empty()) ports = name_faceplate(platform, naming, load);
+      plan.devices[id].ports.reserve(ports.size());
       next_.push_back({ports.data(), ports.data() + load.gpu_ports});
     }
   }

@@ -322,7 +322,6 @@ void apply_design(const Plan& design, Plan& listed, const ListPlaces& places, Mi
   listed.zcube = design.zcube;
   listed.clos = design.clos;
   DesignFitter(design, listed, places, mistakes).fit();
-  mark_cages(listed);
 }
 
 }  // namespace zaudit

@@ -10,6 +10,8 @@
 
 namespace zaudit {
 
+struct PlanFile;
+
 /// Where a cable list is, and how to read it: the plan's `cables` and `columns`.
 struct ListSource {
   std::filesystem::path file;                  // empty for NetBox's API
@@ -18,7 +20,7 @@ struct ListSource {
   std::string netbox_url;
   std::string token_env = "NETBOX_TOKEN";
   std::filesystem::path ca_file;
-  std::map<std::string, std::string> filters;  // NetBox's query parameters: site, tag, ...
+  std::multimap<std::string, std::string> filters;  // NetBox's query parameters: site, tag, ...
 };
 
 /// Where each cable of a list was written, so that a mistake found later can name its row.
@@ -36,11 +38,11 @@ struct ListPlaces {
   std::string of(CableId cable) const;
 };
 
-/// Whether a YAML or JSON text is a cable list (containerlab, zaudit's export) and not a plan.
-bool is_cable_list(std::string_view text);
-
-/// Reads any kind of cable list, told from its content. Throws Error where it cannot be read.
-Plan read_cable_list(const ListSource& source, ListPlaces& places, Mistakes& mistakes);
+/// Reads any kind of cable list from its file. Throws Error where it cannot be read.
+Plan read_cable_list(const ListSource& source, PlanFile file, ListPlaces& places,
+                     Mistakes& mistakes);
+/// The same, from NetBox's API.
+Plan fetch_cable_list(const ListSource& source, ListPlaces& places, Mistakes& mistakes);
 
 /// Gives the listed cables the design's groups, planes and GPU numbers, and reports each cable
 /// that breaks the design's rules. Any allocation of switch ports that obeys them is accepted.
@@ -54,7 +56,7 @@ void lint_plan(const Plan& plan, const ListPlaces& places, Mistakes& mistakes);
 void lint_port_counts(const Plan& plan, uint32_t switch_ports, const ListPlaces& places,
                       Mistakes& mistakes);
 
-/// Sets each port's cage and lane from its name. Call it again when platforms become known.
+/// Sets each port's cage and lane from its name. The platforms should be known by then.
 void mark_cages(Plan& plan);
 
 }  // namespace zaudit

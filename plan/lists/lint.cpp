@@ -121,7 +121,6 @@ void lint_port_counts(const Plan& plan, uint32_t switch_ports, const ListPlaces&
 void lint_plan(const Plan& plan, const ListPlaces& places, Mistakes& mistakes) {
   PortLinter linter(plan, places, mistakes);
   for (DeviceId device = 0; device < plan.devices.size(); ++device) linter.lint(device);
-  if (plan.clos) lint_port_counts(plan, plan.clos->radix, places, mistakes);
 }
 
 }  // namespace zaudit

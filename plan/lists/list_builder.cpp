@@ -9,6 +9,7 @@
 #include "model/platforms/platform.h"
 #include "model/spelling.h"
 #include "model/units.h"
+#include "plan/lists/cell_values.h"
 
 namespace zaudit {
 namespace {
@@ -17,32 +18,6 @@ constexpr size_t kMaxListedCables = size_t{8} << 20;
 constexpr size_t kMaxListedPorts = 65536;  // on one device
 constexpr size_t kMaxListedName = 255;     // LLDP carries no longer name
 constexpr size_t kMaxListMistakes = 1'000'000;
-
-Role listed_role(std::string_view text) {
-  const std::string word = lower(text);
-  const auto mentions = [&](std::initializer_list<std::string_view> clues) {
-    return std::ranges::any_of(clues, [&](std::string_view clue) { return contains(word, clue); });
-  };
-  if (word == "tor" || mentions({"switch", "leaf", "spine", "core", "router", "mlag"})) {
-    return Role::network_switch;
-  }
-  return mentions({"host", "server", "gpu", "compute", "dgx", "hgx"}) ? Role::host : Role::unknown;
-}
-
-/// Reads "12", "12.5", "U12", "RU 12" or "12U"; of a range such as "12-15", its first unit.
-std::optional<uint32_t> listed_unit(std::string_view text) {
-  text.remove_prefix(std::min(text.find_first_not_of("RrUu -"), text.size()));
-  const auto number = parse_integer(text.substr(0, text.find_first_not_of("0123456789")));
-  if (!number || *number > 1000) return std::nullopt;
-  return static_cast<uint32_t>(*number);
-}
-
-/// People write 400 for 400G, and programs write 400000.
-std::optional<uint32_t> listed_speed(std::string_view text) {
-  const std::optional<double> bare = parse_decimal(text);
-  const bool gigabits = bare && (*bare < 1000 || *bare == 1600 || *bare == 3200);
-  return gigabits ? parse_speed(fmt::format("{}G", *bare)) : parse_speed(text);
-}
 
 bool is_control(char c) {
   return static_cast<unsigned char>(c) < ' ';
@@ -73,10 +48,13 @@ void ListBuilder::move_to(std::string_view prefix, size_t number) {
   here_ = {static_cast<uint32_t>(places_.prefixes.size() - 1), static_cast<uint32_t>(number)};
 }
 
+std::string ListBuilder::here() const {
+  if (places_.prefixes.empty()) return "";
+  return fmt::format("{}{}", places_.prefixes[here_.prefix], here_.number);
+}
+
 void ListBuilder::report(Severity severity, std::string kind, std::string text, std::string place) {
-  if (place.empty() && !places_.prefixes.empty()) {
-    place = fmt::format("{}{}", places_.prefixes[here_.prefix], here_.number);
-  }
+  if (place.empty()) place = here();
   if (mistakes_.size() >= kMaxListMistakes) {
     throw Error(
         file(), place,
@@ -246,8 +224,10 @@ void ListBuilder::describe(DeviceId id, const ListedDevice& listed) {
   Device& device = plan_.devices[id];
   if (device.role == Role::unknown && !listed.role.empty()) device.role = listed_role(listed.role);
   if (device.platform == nullptr && !listed.platform.empty()) {
-    device.platform = find_platform(listed.platform);
-    if (device.platform == nullptr) device.platform = platform_from_description(listed.platform);
+    device.platform = listed_platform(listed.platform);
+  }
+  if (device.address.empty() && !listed.address.empty()) {
+    device.address = listed_address(listed.address);
   }
   if (!device.unit && !listed.unit.empty()) device.unit = listed_unit(listed.unit);
   if (listed.rack.empty()) return;
@@ -259,9 +239,19 @@ void ListBuilder::describe(DeviceId id, const ListedDevice& listed) {
   }
 }
 
+void ListBuilder::leave_out(std::string_view reason) {
+  auto& [place, count] = left_out_[std::string(reason)];
+  if (count++ == 0) place = here();
+}
+
 Plan ListBuilder::finish() {
+  for (const auto& [reason, cables] : left_out_) {
+    report(
+        Severity::warning, "left-out",
+        fmt::format("left out as {}: {}, from here on", reason, count_of(cables.second, "cable")),
+        cables.first);
+  }
   if (plan_.cables.empty() && !faulty_) throw Error(file(), "", "it lists no cables");
-  mark_cages(plan_);
   return std::move(plan_);
 }
 

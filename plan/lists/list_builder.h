@@ -17,6 +17,7 @@ struct ListedDevice {
   std::string_view platform;
   std::string_view rack;
   std::string_view unit;
+  std::string_view address;
 };
 
 struct ListedEnd {
@@ -42,6 +43,8 @@ class ListBuilder {
   void move_to(std::string_view prefix, size_t number);
   /// A cable that is listed again, from either end, is still one cable.
   void add_cable(const ListedCable& cable);
+  /// Counts a cable that is none of the audit's business, for one warning a reason.
+  void leave_out(std::string_view reason);
   /// Adds to what is known of a device that has a cable; any other is passed over.
   void describe_device(const ListedDevice& device);
 
@@ -65,6 +68,7 @@ class ListBuilder {
   };
   using PortIndex = std::vector<std::pair<uint32_t, PortId>>;  // sorted by key
 
+  std::string here() const;
   bool is_whole(const ListedCable& cable);
   DeviceId device_named(std::string_view name);
   End locate(const ListedEnd& end);
@@ -86,6 +90,7 @@ class ListBuilder {
   StringMap<uint32_t> port_keys_;
   std::vector<PortIndex> port_indexes_;  // by device
   StringMap<bool> reported_;
+  std::map<std::string, std::pair<std::string, int64_t>> left_out_;  // first place, and count
   std::shared_ptr<const CableNotes> last_notes_;
 };
 

@@ -4,6 +4,7 @@
 
 #include "model/error.h"
 #include "model/spelling.h"
+#include "plan/lists/cell_values.h"
 #include "plan/lists/columns.h"
 #include "plan/lists/formats.h"
 
@@ -44,15 +45,6 @@ bool looks_like_date(std::string_view text) {
 bool is_failed_formula(std::string_view text) {
   return text.starts_with('=') ||
          (text.starts_with('#') && (text == "#N/A" || text.ends_with('!') || text.ends_with('?')));
-}
-
-/// What people type where there is nothing to say.
-std::string_view unless_placeholder(std::string_view text) {
-  if (text.size() > 4) return text;
-  for (const std::string_view blank : {"-", "--", "\u2013", "\u2014", "?", "n/a", "tbd", "none"}) {
-    if (equal_ignoring_case(text, blank)) return {};
-  }
-  return text;
 }
 
 ListedDevice listed_device(const SheetRow& row, const ColumnIndexes<EndColumn>& columns) {
@@ -143,12 +135,6 @@ class TableListReader {
                       "sheet-not-read",
                       near ? lack_of(sheet) : "it has no header of a cable list, and is not read",
                       near ? sheet.likeliest_header.place() : "sheet " + sheet.name);
-    }
-    for (const auto& [reason, rows] : left_out_) {
-      builder_.report(
-          Severity::warning, "left-out",
-          fmt::format("left out as {}: {}, from here on", reason, count_of(rows.second, "row")),
-          rows.first);
     }
     for (const auto& [sheet, number, cells] : device_rows_) {
       builder_.move_to(sheets_[sheet].row_prefix, number);
@@ -295,11 +281,11 @@ class TableListReader {
   void read_cable(const SheetRow& row, SheetState& sheet) {
     const ListedCable cable = listed_cable(row, *sheet.columns);
     if (is_remark(row, cable) || restarts_table(row, cable, sheet)) return;
+    builder_.move_to(sheet.row_prefix, row.number);
     if (const auto reason = reason_to_leave_out(row, *sheet.columns, cable); !reason.empty()) {
-      ++left_out_.try_emplace(reason, row.place(), 0).first->second.second;
+      builder_.leave_out(reason);
       return;
     }
-    builder_.move_to(sheet.row_prefix, row.number);
     bool spoiled = false;
     for (size_t side = 0; side < 2; ++side) {
       for (const EndColumn field : {EndColumn::device, EndColumn::port}) {
@@ -323,7 +309,6 @@ class TableListReader {
   std::vector<SheetState> sheets_;
   SheetRow above_;
   std::vector<DeviceRow> device_rows_;
-  std::map<std::string_view, std::pair<std::string, int64_t>> left_out_;  // first place, and count
 };
 
 }  // namespace

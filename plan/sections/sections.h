@@ -4,6 +4,7 @@
 
 #include "model/plan.h"
 #include "plan/designs/generate.h"
+#include "plan/lists/cable_list.h"
 #include "plan/yaml/yaml_node.h"
 
 // The readers of a plan file's sections. Each throws Error with the file and the line.
@@ -14,6 +15,16 @@ std::optional<Layout> read_design(const YamlNode& root, Plan& plan);
 
 /// The names and port allocation in `switches` and `hosts`.
 Naming read_naming(const YamlNode& root, const Layout& layout);
+
+/// `cables` and `columns`.
+ListSource read_list_source(const YamlNode& root);
+
+/// The platform and what is absent, for the devices that a design has just generated.
+void read_design_devices(const YamlNode& root, Plan& plan);
+/// The same and the roles, for the devices of a cable list that has no design.
+void read_listed_devices(const YamlNode& root, Plan& plan, Mistakes& mistakes);
+/// Refuses a design with a switch whose port names zaudit cannot generate.
+void require_known_port_names(const YamlNode& root, const Plan& plan);
 
 /// `ignore`, `rewrite`, `rules`, `expect`, `waivers` and `acceptance`.
 Policy read_policy(const YamlNode& root);

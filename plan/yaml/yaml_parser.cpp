@@ -15,7 +15,7 @@
 namespace zaudit {
 namespace {
 
-constexpr size_t kMaxYamlBytes = size_t{64} << 20;
+constexpr size_t kMaxYamlBytes = size_t{16} << 20;
 constexpr size_t kMaxYamlDepth = 64;
 // A value weighs its text and kYamlValueWeight, each time that it is used.
 constexpr size_t kYamlValueWeight = 32;
@@ -45,7 +45,10 @@ class YamlBuilder : public YAML::EventHandler {
     const auto named = anchors_.find(anchor);
     if (named == anchors_.end()) refuse(line, "an alias stands inside the value that it names");
     aliased_weight_ += named->second.weight;
-    if (aliased_weight_ > kMaxAliasedWeight) refuse(line, "aliases expand to too much text");
+    if (aliased_weight_ > kMaxAliasedWeight) {
+      refuse(line,
+             fmt::format("aliases expand to over the limit of {} MiB", kMaxAliasedWeight >> 20));
+    }
     if (open_.size() + named->second.depth > kMaxYamlDepth) refuse_depth(line);
     add(named->second, line, YAML::NullAnchor);
   }
@@ -170,7 +173,8 @@ std::string_view yaml_syntax_hint(std::string_view text, int line_index) {
 
 YamlNode parse_yaml(std::string_view text, const std::string& file) {
   if (text.size() > kMaxYamlBytes) {
-    throw Error(file, "", fmt::format("larger than {} MB of YAML", kMaxYamlBytes >> 20));
+    throw Error(file, "",
+                fmt::format("it is over the limit of {} MiB for YAML", kMaxYamlBytes >> 20));
   }
   if (text.find('\0') != std::string_view::npos) throw Error(file, "", "not a text file");
   YamlBuilder builder(file);

@@ -2,8 +2,12 @@
 
 namespace zaudit {
 
+Command plan_lint_command();
+Command plan_export_command();
+Command plan_migrate_command();
+
 std::vector<Command> list_commands() {
-  return {};
+  return {plan_lint_command(), plan_export_command(), plan_migrate_command()};
 }
 
 }  // namespace zaudit

@@ -1,0 +1,36 @@
+#include "audit/cli/plan_file.h"
+#include "plan/lists/export.h"
+
+namespace zaudit {
+namespace {
+
+Exit run_plan_export(const Arguments& arguments) {
+  const std::string format = format_by_ending(arguments, {"xlsx", "dot", "json"});
+  const Plan plan = load_plan_and_warn(arguments.text("PLAN"));
+  write_output(arguments, [&](std::ostream& out) {
+    if (format == "json") {
+      write_json_list(out, plan);
+    } else if (format == "dot") {
+      write_dot_list(out, plan);
+    } else if (format == "xlsx") {
+      write_xlsx(out, {cable_sheet(plan)});
+    } else {
+      write_csv(out, format == "netbox"  ? netbox_sheet(plan)
+                     : format == "ports" ? switch_port_sheet(plan)
+                                         : cable_sheet(plan));
+    }
+  });
+  return Exit::pass;
+}
+
+}  // namespace
+
+Command plan_export_command() {
+  return {"plan export",
+          "Write a plan's cables as a list, or its switch ports for configuration templates",
+          {plan_argument(), format_option({"csv", "xlsx", "dot", "netbox", "json", "ports"}),
+           output_option()},
+          run_plan_export};
+}
+
+}  // namespace zaudit

@@ -1,0 +1,21 @@
+#pragma once
+
+#include <string>
+
+#include "audit/cli/command.h"
+#include "model/plan.h"
+
+namespace zaudit {
+
+/// The plan as a positional argument.
+Option plan_argument(std::string name = "PLAN",
+                     std::string help = "The plan: YAML, or a cable list");
+
+/// As load_plan, and prints its first few warnings: a row that was left out is not audited.
+Plan load_plan_and_warn(const std::string& path);
+
+/// --format, or without it the ending of --output if that is among `endings`. Throws Error where a
+/// workbook would go to a terminal.
+std::string format_by_ending(const Arguments& arguments, const std::vector<std::string>& endings);
+
+}  // namespace zaudit

@@ -1,0 +1,45 @@
+#pragma once
+
+#include <map>
+#include <string>
+
+#include "model/plan.h"
+
+namespace zaudit {
+
+/// What a plan takes to build.
+struct Bill {
+  struct SwitchKind {
+    SwitchGroup group = SwitchGroup::none;
+    std::string_view platform;
+    size_t ports = 0;  // in use, like the cages
+    size_t cages = 0;
+
+    auto operator<=>(const SwitchKind&) const = default;
+  };
+  struct CableKind {
+    std::array<Role, 2> between{};
+    uint32_t speed_mbps = 0;
+    std::string part;
+    size_t lanes = 1;  // the cables in one piece
+
+    auto operator<=>(const CableKind&) const = default;
+  };
+
+  size_t hosts = 0;
+  size_t switches = 0;
+  size_t other_devices = 0;  // those whose role the plan does not give
+  size_t absent_devices = 0;
+  size_t pending_cables = 0;
+  size_t racks = 0;
+  std::map<SwitchKind, size_t> switch_kinds;
+  std::map<CableKind, size_t> cable_kinds;  // in pieces, a breakout assembly being one
+  std::map<std::string, size_t> modules;    // by part number; a cage holds one
+};
+
+Bill bill_of(const Plan& plan);
+
+/// "host-switch", "switch-switch", or "other" where a role is unknown.
+std::string ends_of(const Bill::CableKind& kind);
+
+}  // namespace zaudit

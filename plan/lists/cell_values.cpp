@@ -1,0 +1,65 @@
+#include "plan/lists/cell_values.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "model/platforms/platform.h"
+#include "model/spelling.h"
+#include "model/units.h"
+
+namespace zaudit {
+
+std::string_view unless_placeholder(std::string_view text) {
+  if (text.size() > 4) return text;
+  for (const std::string_view blank : {"-", "--", "\u2013", "\u2014", "?", "n/a", "tbd", "none"}) {
+    if (equal_ignoring_case(text, blank)) return {};
+  }
+  return text;
+}
+
+Role listed_role(std::string_view text) {
+  const std::string word = lower(text);
+  const auto mentions = [&](std::initializer_list<std::string_view> clues) {
+    return std::ranges::any_of(clues, [&](std::string_view clue) { return contains(word, clue); });
+  };
+  if (word == "tor" || mentions({"switch", "leaf", "spine", "core", "router", "mlag"})) {
+    return Role::network_switch;
+  }
+  return mentions({"host", "server", "gpu", "compute", "dgx", "hgx"}) ? Role::host : Role::unknown;
+}
+
+std::optional<uint32_t> listed_unit(std::string_view text) {
+  text.remove_prefix(std::min(text.find_first_not_of("RrUu -"), text.size()));
+  const auto number = parse_integer(text.substr(0, text.find_first_not_of("0123456789")));
+  if (!number || *number > 1000) return std::nullopt;
+  return static_cast<uint32_t>(*number);
+}
+
+std::optional<uint32_t> listed_speed(std::string_view text) {
+  const std::optional<double> bare = parse_decimal(text);
+  const bool gigabits = bare && (*bare < 1000 || *bare == 1600 || *bare == 3200);
+  return gigabits ? parse_speed(fmt::format("{}G", *bare)) : parse_speed(text);
+}
+
+const Platform* listed_platform(std::string_view text) {
+  const Platform* named = find_platform(text);
+  return named != nullptr ? named : platform_from_description(text);
+}
+
+std::string unknown_platform(std::string_view text) {
+  std::vector<std::string_view> names;
+  for (const Platform& platform : platforms()) names.push_back(platform.name);
+  text = text.substr(0, 60);
+  const std::string_view nearest = nearest_word(lower(text), names);
+  return fmt::format("unknown platform \"{}\"; {}", text,
+                     nearest.empty() ? fmt::format("the platforms are {}", fmt::join(names, ", "))
+                                     : fmt::format("did you mean \"{}\"?", nearest));
+}
+
+std::string_view listed_address(std::string_view text) {
+  const size_t slash = text.find('/');
+  return parse_integer(text.substr(slash + 1)) ? text.substr(0, slash) : text;
+}
+
+}  // namespace zaudit

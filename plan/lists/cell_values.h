@@ -1,0 +1,28 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <string_view>
+
+#include "model/plan.h"
+
+// Values as people and inventories write them in a list.
+namespace zaudit {
+
+/// "" for what people type where there is nothing to say: "-", "n/a", "TBD".
+std::string_view unless_placeholder(std::string_view text);
+
+/// Reads "switch", "l3leaf", "GPU server" and the like.
+Role listed_role(std::string_view text);
+/// By name or description. Null where it is none that zaudit knows.
+const Platform* listed_platform(std::string_view text);
+/// What to tell the user of such a platform.
+std::string unknown_platform(std::string_view text);
+/// Reads "12", "12.5", "U12", "RU 12" or "12U"; of a range such as "12-15", its first unit.
+std::optional<uint32_t> listed_unit(std::string_view text);
+/// In Mb/s. People write 400 for 400G, and programs write 400000.
+std::optional<uint32_t> listed_speed(std::string_view text);
+/// Without the prefix length that inventories add.
+std::string_view listed_address(std::string_view text);
+
+}  // namespace zaudit

@@ -1,0 +1,218 @@
+#include "plan/lists/device_table.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "io/file.h"
+#include "model/error.h"
+#include "model/platforms/platform.h"
+#include "model/spelling.h"
+#include "plan/lists/cell_values.h"
+#include "plan/lists/columns.h"
+#include "plan/lists/device_finder.h"
+
+namespace zaudit {
+namespace {
+
+enum class DeviceColumn : uint8_t { name, role, platform, address, rack, unit, aliases, macs };
+constexpr auto enum_names(DeviceColumn) {
+  return std::array{"name", "role", "platform", "address", "rack", "unit", "aliases", "macs"};
+}
+
+// By DeviceColumn, the likeliest first.
+constexpr std::array<std::string_view, 8> kDeviceHeaders = {
+    "name devicename hostname device host nodename node",
+    "role devicerole type",
+    "platform os nos",
+    "address managementaddress managementip mgmtip mgmtaddress ipaddress primaryip ip",
+    "rack rackname rackid cabinet",
+    "unit rackunit u ru position elevation",
+    "aliases alias",
+    "macs mac macaddresses macaddress chassisid"};
+
+std::optional<ColumnIndexes<DeviceColumn>> read_device_header(const SheetRow& row) {
+  std::vector<std::string> keys;
+  for (const SheetCell& cell : row.cells) keys.push_back(header_key(cell.text));
+  ColumnIndexes<DeviceColumn> columns;
+  size_t found = 0;
+  for (size_t field = 0; field < kDeviceHeaders.size(); ++field) {
+    for (const std::string_view word : split_words(kDeviceHeaders[field])) {
+      const auto key = std::ranges::find(keys, word);
+      if (key == keys.end()) continue;
+      columns[static_cast<DeviceColumn>(field)] = key - keys.begin();
+      ++found;
+      break;
+    }
+  }
+  if (columns[DeviceColumn::name] == kNoColumn || found < 2) return std::nullopt;
+  return columns;
+}
+
+std::vector<std::string> cell_items(std::string_view cell) {
+  std::string spaced(cell);
+  std::ranges::replace_if(spaced, [](char c) { return c == ',' || c == ';' || c == '|'; }, ' ');
+  const std::vector<std::string_view> words = split_words(spaced);
+  return {words.begin(), words.end()};
+}
+
+class DeviceTableReader {
+ public:
+  DeviceTableReader(std::string file, Plan& plan, Mistakes& mistakes)
+      : file_(std::move(file)),
+        plan_(plan),
+        mistakes_(mistakes),
+        finder_(plan),
+        rows_(plan.devices.size()) {}
+
+  void read_row(const SheetRow& row) {
+    row_ = &row;
+    if (row.sheet != sheet_) columns_.reset();
+    sheet_ = row.sheet;
+    const DeviceId id = columns_ ? finder_.find(cell(DeviceColumn::name)) : kNone;
+    if (id != kNone) {
+      read_device(id);
+    } else if (const auto header = read_device_header(row)) {
+      columns_ = header;
+      headed_ = true;
+    } else if (columns_ && !cell(DeviceColumn::name).empty() && !row.text(0).starts_with('#')) {
+      if (strangers_.empty()) first_stranger_ = row.place();
+      strangers_.emplace_back(cell(DeviceColumn::name).substr(0, 60));
+    }
+  }
+
+  void finish() {
+    if (!headed_) {
+      throw Error(file_, "",
+                  "found no header with `name` and one or more of role, platform, address, rack, "
+                  "unit, aliases and macs");
+    }
+    if (strangers_.empty()) return;
+    mistakes_.push_back({Severity::warning, "device-not-in-plan", file_, first_stranger_,
+                         fmt::format("the plan has no cable for {} of this table: {}",
+                                     count_of(strangers_.size(), "device"), list_of(strangers_))});
+  }
+
+ private:
+  std::string_view cell(DeviceColumn column) const {
+    return unless_placeholder(row_->text((*columns_)[column]));
+  }
+
+  void report(Severity severity, std::string kind, DeviceColumn column, std::string text) {
+    mistakes_.push_back(
+        {severity, std::move(kind), file_, row_->place((*columns_)[column]), std::move(text)});
+  }
+
+  void read_device(DeviceId id) {
+    Device& device = plan_.devices[id];
+    std::string said;
+    for (size_t field = 1; field < kDeviceHeaders.size(); ++field) {
+      said.append(cell(static_cast<DeviceColumn>(field))).append("\n");
+    }
+    if (auto& [place, before] = rows_[id]; place.empty()) {
+      rows_[id] = {row_->place(), said};
+    } else {
+      report(said == before ? Severity::warning : Severity::error, "listed-twice",
+             DeviceColumn::name, fmt::format("{} is also in {}", device.name.view(), place));
+      return;
+    }
+    read_role(device);
+    read_platform(device);
+    if (const auto text = cell(DeviceColumn::address); !text.empty()) {
+      device.address = listed_address(text);
+    }
+    if (!cell(DeviceColumn::rack).empty()) device.rack = racks_.intern(cell(DeviceColumn::rack));
+    if (const std::string_view text = cell(DeviceColumn::unit); !text.empty()) {
+      device.unit = listed_unit(text);
+      if (!device.unit) {
+        report(Severity::warning, "bad-unit", DeviceColumn::unit,
+               fmt::format("\"{}\" is not a rack unit such as 12 or U12", text));
+      }
+    }
+    read_aliases(id);
+    read_macs(id);
+  }
+
+  void read_role(Device& device) {
+    const Role role = listed_role(cell(DeviceColumn::role));
+    if (role == Role::unknown) return;
+    if (plan_.gpus() == 0 || role == device.role) {
+      device.role = role;
+      return;
+    }
+    report(Severity::error, "role-conflict", DeviceColumn::role,
+           fmt::format("{} is a {} in the design, not a {}", device.name.view(),
+                       name_of(device.role), name_of(role)));
+  }
+
+  void read_platform(Device& device) {
+    const std::string_view text = cell(DeviceColumn::platform);
+    if (text.empty()) return;
+    if (const Platform* platform = listed_platform(text)) {
+      device.platform = platform;
+    } else if (device.role != Role::host) {
+      // In a design, the platform decides what the ports are called.
+      report(plan_.gpus() == 0 ? Severity::warning : Severity::error, "unknown-platform",
+             DeviceColumn::platform, unknown_platform(text));
+    }
+  }
+
+  void read_aliases(DeviceId id) {
+    for (const std::string& alias : cell_items(cell(DeviceColumn::aliases))) {
+      DeviceId owner = finder_.find(alias);
+      if (owner == kNone || !equal_ignoring_case(plan_.devices[owner].name, alias)) {
+        owner = alias_owners_.try_emplace(lower(alias), id).first->second;
+      }
+      if (owner == id) {
+        plan_.devices[id].aliases.emplace_back(alias);
+      } else {
+        report(Severity::error, "shared-identity", DeviceColumn::aliases,
+               fmt::format("{} already names {}", alias, plan_.devices[owner].name.view()));
+      }
+    }
+  }
+
+  void read_macs(DeviceId id) {
+    const std::string_view text = cell(DeviceColumn::macs);
+    const bool single = parse_mac(text).has_value();
+    for (const std::string& item : single ? std::vector{std::string(text)} : cell_items(text)) {
+      const std::optional<Mac> mac = parse_mac(item);
+      if (!mac) {
+        report(Severity::error, "bad-mac", DeviceColumn::macs,
+               fmt::format("\"{}\" is not a MAC address", item));
+      } else if (const DeviceId owner = mac_owners_.try_emplace(*mac, id).first->second;
+                 owner != id) {
+        report(Severity::error, "shared-identity", DeviceColumn::macs,
+               fmt::format("{} is also the MAC of {}", item, plan_.devices[owner].name.view()));
+      } else {
+        plan_.devices[id].macs.push_back(*mac);
+      }
+    }
+  }
+
+  std::string file_;
+  Plan& plan_;
+  Mistakes& mistakes_;
+  DeviceFinder finder_;
+  std::vector<std::pair<std::string, std::string>> rows_;  // by device: its row's place and cells
+  const SheetRow* row_ = nullptr;
+  std::string sheet_;
+  std::optional<ColumnIndexes<DeviceColumn>> columns_;
+  bool headed_ = false;
+  TextPool racks_;
+  StringMap<DeviceId> alias_owners_;
+  std::unordered_map<Mac, DeviceId> mac_owners_;
+  std::vector<std::string> strangers_;
+  std::string first_stranger_;
+};
+
+}  // namespace
+
+void read_device_table(const std::filesystem::path& path, Plan& plan, Mistakes& mistakes) {
+  DeviceTableReader reader(path.string(), plan, mistakes);
+  read_table(path.string(), read_file(path).bytes,
+             [&](const SheetRow& row) { reader.read_row(row); });
+  reader.finish();
+}
+
+}  // namespace zaudit

@@ -1,0 +1,14 @@
+#pragma once
+
+#include <filesystem>
+
+#include "model/plan.h"
+#include "plan/mistake.h"
+
+namespace zaudit {
+
+/// Reads the table that a plan's `devices` names, and lays it over the plan's devices. Throws Error
+/// where it cannot be read at all.
+void read_device_table(const std::filesystem::path& path, Plan& plan, Mistakes& mistakes);
+
+}  // namespace zaudit

@@ -1,0 +1,66 @@
+#include "plan/plan_file.h"
+
+#include <algorithm>
+
+#include "io/decoding.h"
+#include "io/file.h"
+#include "io/table.h"
+#include "model/spelling.h"
+#include "plan/lists/formats.h"
+
+namespace zaudit {
+namespace {
+
+bool has_yaml_plan_key(std::string_view text) {
+  constexpr std::array kKeys = {"zcube:", "clos:", "cables:", "topology:"};
+  return std::ranges::any_of(split_lines(text.substr(0, size_t{1} << 16)), [&](auto line) {
+    return std::ranges::any_of(kKeys, [&](const char* key) { return line.starts_with(key); });
+  });
+}
+
+/// Whether the text is a cable list in JSON, which may be far too long for the YAML parser.
+bool open_json_list(PlanFile& file, const std::string& name) {
+  try {
+    file.json.emplace(file.content);
+  } catch (const Error& error) {
+    if (!contains(file.content.substr(0, size_t{1} << 26), "\"a_device\"")) return false;
+    throw Error(name, "", error.what());
+  }
+  const JsonValue root = file.json->root();
+  if (root.is_array() || root["cables"].is_array()) {
+    file.kind = PlanFile::Kind::json_list;
+  } else if (root["results"].is_array()) {
+    file.kind = PlanFile::Kind::netbox_reply;
+  } else {
+    return false;
+  }
+  file.content = std::string();
+  return true;
+}
+
+}  // namespace
+
+PlanFile open_plan_file(const std::filesystem::path& path) {
+  PlanFile file{.content = read_file(path).bytes};
+  if (is_workbook(file.content)) return file;
+  file.content = decode_typed_text(std::move(file.content));
+  const std::string_view text = trim(file.content);
+  if (text.empty()) throw Error(path.string(), "", "it is empty");
+  if (is_dot_graph(text)) {
+    file.kind = PlanFile::Kind::dot;
+    return file;
+  }
+  const std::string ending = lower(path.extension().string());
+  if (ending == ".csv" || ending == ".tsv") return file;
+  const bool braced = text.starts_with('{') || text.starts_with('[');
+  if (braced && open_json_list(file, path.string())) return file;
+  if (braced || ending == ".yaml" || ending == ".yml" || ending == ".json" ||
+      has_yaml_plan_key(text)) {
+    file.yaml = parse_yaml(file.content, path.string());
+    file.kind =
+        file.yaml.has("topology") ? PlanFile::Kind::containerlab : PlanFile::Kind::yaml_plan;
+  }
+  return file;
+}
+
+}  // namespace zaudit
