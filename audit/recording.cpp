@@ -34,9 +34,9 @@ std::string_view cause_in_words(FailureCause cause) {
   return "no neighbour table";
 }
 
-/// A capture can never show that it lists everything, so being partial is no fault in it.
-bool is_packet_capture(const TableStatus& status) {
-  return status.format.starts_with("pcap");
+/// A capture, or the view of one port, can never list everything: being partial is no fault in it.
+bool is_partial_by_nature(const TableStatus& status) {
+  return status.format.starts_with("pcap") || status.format.ends_with("-port");
 }
 
 std::string why_not_collected(const TableStatus& status) {
@@ -57,7 +57,7 @@ class CollectionTally {
     if (!status.has_rows()) {
       not_collected_[status.cause].push_back(report.device.str());
       complain(report, "not collected");
-    } else if (status.state == TableState::partial && !is_packet_capture(status)) {
+    } else if (status.state == TableState::partial && !is_partial_by_nature(status)) {
       complain(report, "collected only in part");
     }
   }

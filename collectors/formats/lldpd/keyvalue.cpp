@@ -135,8 +135,13 @@ void read_lldpd_keyvalue(const Output& output, DeviceReport& report) {
   if (open.prefix.empty() && !own.id.empty()) return;
   const bool has_port = !open.entry.port_id.empty();
   if (has_port) add_lldpd_entry(open.entry, report);
+  // Old versions print no TTL.
+  const bool goes_past_port =
+      open.entry.ttl ||
+      (!contains(whole_lines, ".ttl=") &&
+       contains(whole_lines, std::string(open.prefix) + "port.auto-negotiation."));
   const bool whole =
-      has_port && open.entry.ttl && trim(output.bytes.substr(whole_lines.size())).empty();
+      has_port && goes_past_port && trim(output.bytes.substr(whole_lines.size())).empty();
   finish_lldpd_neighbors(output, whole ? "" : "the output is cut off inside its last entry",
                          report);
 }

@@ -4,24 +4,13 @@
 #include "collectors/formats/ports/formats.h"
 #include "collectors/formats/ports/port_table.h"
 #include "collectors/formats/ports/port_values.h"
+#include "collectors/formats/text/tree.h"
 #include "collectors/formats/text/words.h"
 #include "model/fec.h"
 #include "model/spelling.h"
 
 namespace zaudit {
 namespace {
-
-/// YANG's JSON may put "module:" before any name or identity.
-std::string_view without_module(std::string_view name) {
-  return name.substr(name.rfind(':') + 1);
-}
-
-JsonValue yang_child(JsonValue parent, std::string_view name) {
-  for (const auto& [key, value] : parent.members()) {
-    if (without_module(key) == name) return value;
-  }
-  return {};
-}
 
 bool is_openconfig_interface(JsonValue entry) {
   return yang_child(entry, "name") && yang_child(yang_child(entry, "state"), "oper-status");

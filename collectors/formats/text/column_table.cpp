@@ -140,7 +140,19 @@ std::vector<std::string_view> ColumnTable::all_cells(std::string_view line) cons
 }
 
 std::vector<std::string_view> ColumnTable::cells(std::string_view line) const {
-  const std::vector<std::string_view> all = all_cells(line);
+  return asked_among(all_cells(line));
+}
+
+std::optional<std::vector<std::string_view>> ColumnTable::sure_cells(std::string_view line) const {
+  if (fits(line)) return cells(line);
+  for (const auto& pieces : {split_at_gaps(line), split_words(line)}) {
+    if (!boxed_ && pieces.size() == spans_.size()) return asked_among(pieces);
+  }
+  return std::nullopt;
+}
+
+std::vector<std::string_view> ColumnTable::asked_among(
+    const std::vector<std::string_view>& all) const {
   std::vector<std::string_view> asked;
   for (const size_t index : asked_) asked.push_back(index == kAbsent ? "" : trim(all[index]));
   return asked;

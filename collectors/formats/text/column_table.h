@@ -21,8 +21,9 @@ class ColumnTable {
   /// A line's cells, trimmed, in the order in which the titles were asked for. A word that
   /// straddles two columns goes to the one whose title it lies under, else to the left one.
   std::vector<std::string_view> cells(std::string_view line) const;
-  /// Whether no word of the line straddles two columns.
-  bool fits(std::string_view line) const;
+  /// As cells, where there is no doubt about them: the line keeps to its columns, or a long value
+  /// has pushed the rest aside and there is still one word or phrase for each column.
+  std::optional<std::vector<std::string_view>> sure_cells(std::string_view line) const;
 
   bool has(size_t title) const { return asked_[title] != kAbsent; }
   /// Where a title's column starts, and how far it is to the next column: SIZE_MAX for the last.
@@ -38,6 +39,9 @@ class ColumnTable {
 
   bool read_titles(std::string_view header, const std::vector<std::string_view>& titles);
   std::vector<std::string_view> all_cells(std::string_view line) const;
+  std::vector<std::string_view> asked_among(const std::vector<std::string_view>& all) const;
+  /// Whether no word of the line straddles two columns.
+  bool fits(std::string_view line) const;
 
   std::vector<Span> spans_;    // of every title in the header, from the left
   std::vector<size_t> asked_;  // indexes into spans_

@@ -28,7 +28,8 @@ constexpr std::string_view kMibNames = R"(1.3.6.1.2 mib-2
 1.0.8802.1.1.2.1.3.7.1 - lldpLocPortIdSubtype lldpLocPortId lldpLocPortDesc
 1.0.8802.1.1.2.1.4 lldpRemTable
 1.0.8802.1.1.2.1.4.1.1 lldpRemTimeMark lldpRemLocalPortNum lldpRemIndex lldpRemChassisIdSubtype lldpRemChassisId lldpRemPortIdSubtype lldpRemPortId lldpRemPortDesc lldpRemSysName lldpRemSysDesc lldpRemSysCapSupported lldpRemSysCapEnabled
-1.0.8802.1.1.2.1.4.2.1 - - lldpRemManAddrIfSubtype lldpRemManAddrIfId lldpRemManAddrOID)";
+1.0.8802.1.1.2.1.4.2.1 - - lldpRemManAddrIfSubtype lldpRemManAddrIfId lldpRemManAddrOID
+1.0.8802.1.1.2.1.4.4.1 - - - lldpRemOrgDefInfo)";
 
 bool append_numbers(std::string_view text, Oid& oid) {
   constexpr size_t kLongestOid = 128;

@@ -40,19 +40,6 @@ std::optional<WalkLine> split_walk_line(std::string_view line) {
   return WalkLine{word, trim(line.substr(word.size()))};  // snmpwalk -Oq
 }
 
-std::optional<std::string> from_hex(std::string_view text) {
-  std::string bytes;
-  for (text = trim(text); !text.empty(); text = trim(text.substr(2))) {
-    unsigned char byte = 0;
-    if (text.size() < 2 ||
-        std::from_chars(text.data(), text.data() + 2, byte, 16).ptr != text.data() + 2) {
-      return std::nullopt;
-    }
-    bytes += static_cast<char>(byte);
-  }
-  return bytes;
-}
-
 std::optional<std::string> record_value(std::string_view rest) {
   const size_t bar = rest.find('|');
   if (bar == kNotThere) return std::nullopt;

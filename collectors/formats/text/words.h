@@ -1,7 +1,12 @@
 #pragma once
 
 #include <algorithm>
+#include <charconv>
+#include <optional>
+#include <string>
 #include <string_view>
+
+#include "model/spelling.h"
 
 namespace zaudit {
 
@@ -13,6 +18,29 @@ constexpr bool is_among(std::string_view word, std::string_view list) {
     list.remove_prefix(std::min(end + 1, list.size()));
   }
   return false;
+}
+
+/// The bytes that "00ff" or "00 FF" spells.
+inline std::optional<std::string> from_hex(std::string_view text) {
+  std::string bytes;
+  for (text = trim(text); !text.empty(); text = trim(text.substr(2))) {
+    unsigned char byte = 0;
+    if (text.size() < 2 ||
+        std::from_chars(text.data(), text.data() + 2, byte, 16).ptr != text.data() + 2) {
+      return std::nullopt;
+    }
+    bytes += static_cast<char>(byte);
+  }
+  return bytes;
+}
+
+/// What lies between `before` and the next `after`, or the end; empty where `before` is absent.
+constexpr std::string_view between(std::string_view text, std::string_view before,
+                                   std::string_view after) {
+  const size_t start = text.find(before);
+  if (start == std::string_view::npos) return {};
+  text.remove_prefix(start + before.size());
+  return text.substr(0, text.find(after));
 }
 
 }  // namespace zaudit

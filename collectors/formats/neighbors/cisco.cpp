@@ -1,0 +1,182 @@
+// Cisco NX-OS, IOS and IOS XR: show lldp neighbors [detail], and NX-OS's JSON and XML.
+#include <algorithm>
+#include <utility>
+
+#include "collectors/formats/neighbors/columns.h"
+#include "collectors/formats/neighbors/formats.h"
+#include "collectors/formats/neighbors/neighbor_table.h"
+#include "collectors/formats/text/column_table.h"
+#include "collectors/formats/text/tree.h"
+#include "collectors/formats/text/words.h"
+
+namespace zaudit {
+namespace {
+
+bool is_nxos_tree(const Output& output) {
+  return TreeNode::find(output, "neigh_hdr") || TreeNode::find(output, "TABLE_nbor") ||
+         TreeNode::find(output, "TABLE_nbor_detail");
+}
+
+void read_nxos_tree(const Output& output, DeviceReport& report) {
+  NeighborTable table("nxos");
+  const auto brief = TreeNode::find(output, "TABLE_nbor").all("ROW_nbor");
+  const auto detail = TreeNode::find(output, "TABLE_nbor_detail").all("ROW_nbor_detail");
+  for (const TreeNode& row : brief) {
+    // The brief table's chassis_id is its "Device ID" column.
+    table.add({.port = row["l_port_id"].text(),
+               .port_id = row["port_id"].text(),
+               .system_name = row["chassis_id"].text(),
+               .management_address = row["mgmt_addr"].text(),
+               .port_subtype = subtype_named(row["port_type"].text()),
+               .ttl = leading_number(row["hold_time"].text())});
+  }
+  for (const TreeNode& row : detail) {
+    table.add({.port = row["l_port_id"].text(),
+               .chassis_id = row["chassis_id"].text(),
+               .port_id = row["port_id"].text(),
+               .system_name = row["sys_name"].text(),
+               .system_description = row["sys_desc"].text(),
+               .port_description = row["port_desc"].text(),
+               .management_address = row["mgmt_addr"].text(),
+               .chassis_subtype = subtype_named(row["chassis_type"].text()),
+               .port_subtype = subtype_named(row["port_type"].text()),
+               .vlan = leading_number(row["vlan_id"].text())});
+  }
+  table.check_count(parse_integer(TreeNode::find(output, "neigh_count").text()),
+                    brief.size() + detail.size());
+  table.store(report);
+}
+
+bool is_cisco_detail(const Output& output) {
+  return contains(output.bytes, "\nChassis id:") && contains(output.bytes, "\nPort id:");
+}
+
+void read_cisco_detail(const Output& output, DeviceReport& report) {
+  const bool is_nxos = contains(output.bytes, "\nLocal Port id:");
+  const bool is_xr = contains(output.bytes, "Local Interface:");
+  const bool is_ios = contains(output.bytes, "Local Intf:");
+  NeighborTable table(is_nxos ? "nxos" : is_xr ? "iosxr" : is_ios ? "ios" : "");
+  const auto has_text = [](std::string_view line) {
+    return !trim(line).empty() && !line.starts_with("Time remaining");
+  };
+  for (const KeyValueBlock& far :
+       split_blocks(ended_lines(output.bytes),
+                    is_xr || is_ios ? "Local Interface|Local Intf" : "Chassis id")) {
+    table.add({.port = far["Local Port id|Local Interface|Local Intf"],
+               .chassis_id = far["Chassis id"],
+               .port_id = far["Port id"],
+               .system_name = far["System Name"],
+               .system_description = far.continued("System Description", "\n", has_text),
+               .port_description = far["Port Description"],
+               .management_address = far["Management Address|IPv4 address|IP"],
+               .ttl = leading_number(far["Hold Time"]),
+               .vlan = leading_number(far["Vlan ID"])});
+  }
+  table.check_total(output.bytes);
+  table.store(report);
+}
+
+enum CiscoTitle : uint8_t { kDeviceId, kLocalIntf, kHoldTime, kCapability, kPortId };
+
+std::optional<ColumnTable> find_cisco_table(const Output& output) {
+  if (!contains(output.bytes, "Hold-time") || contains(output.bytes, "\nChassis id")) return {};
+  return ColumnTable::find(output.bytes,
+                           {"Device ID", "Local Intf", "Hold-time", "Capability", "Port ID"});
+}
+
+/// Where the local port starts in what comes before the hold time. A long name runs into it.
+size_t start_of_local_port(std::string_view head, size_t column) {
+  const size_t word = head.rfind(' ') + 1;
+  const auto opens_port = [&](size_t at) {
+    const std::string_view rest = head.substr(std::min(at, head.size()));
+    const auto number = std::ranges::find_if(rest, is_digit);
+    return rest.size() > 2 && rest[0] >= 'A' && rest[0] <= 'Z' && is_port_word(rest) &&
+           number - rest.begin() >= 2 && std::all_of(rest.begin(), number, is_letter) &&
+           std::none_of(number, rest.end(), is_letter);
+  };
+  if (word >= column || (word > 0 && head.substr(word).starts_with("Eth"))) return word;
+  if (word > 0 && column - word < 5 && opens_port(word)) return word;
+  for (const std::string_view type : {"Eth", "mgmt"}) {
+    const size_t at = head.rfind(type);
+    if (at != std::string_view::npos && at >= std::max(word, column - 1)) return at;
+  }
+  return opens_port(column) ? column : word;
+}
+
+/// Names and port IDs may hold blanks and outgrow their columns, so the hold time is the anchor.
+std::optional<Sighting> cisco_table_row(const ColumnTable& table, std::string_view line) {
+  const std::vector<std::string_view> words = split_words(line);
+  const auto offset = [&](size_t word) {
+    return static_cast<size_t>(words[word].data() - line.data());
+  };
+  size_t hold = 1;
+  while (hold < words.size() && !(parse_integer(words[hold]) && is_digit(words[hold - 1].back()) &&
+                                  offset(hold) > table.start(kLocalIntf))) {
+    ++hold;
+  }
+  size_t id = hold + 1;
+  while (id < words.size() && words[id].find_first_not_of("BCOPRSTW,") == std::string_view::npos &&
+         (id + 1 < words.size() || offset(id) < table.start(kPortId))) {
+    ++id;
+  }
+  if (id >= words.size()) return std::nullopt;
+  if (words[id] == "N/A" && id + 1 < words.size()) ++id;
+  const std::string_view head = line.substr(0, offset(hold - 1) + words[hold - 1].size());
+  const size_t port = start_of_local_port(head, table.start(kLocalIntf));
+  if (!is_port_word(head.substr(port))) return std::nullopt;
+  const std::string_view name = trim(head.substr(0, port));
+  const size_t width = table.width(kDeviceId);
+  return Sighting{.port = head.substr(port),
+                  .port_id = trim(line.substr(offset(id))),
+                  .system_name = name,
+                  .name_cut = name.size() == width || name.size() + 1 == width};
+}
+
+void read_cisco_table(const Output& output, DeviceReport& report) {
+  constexpr size_t kNxosNameWidth = 21;
+  constexpr size_t kIosNameWidth = 20;
+  const ColumnTable columns = find_cisco_table(output).value();
+  const size_t width = columns.width(kDeviceId);
+  NeighborTable table(width == kNxosNameWidth ? "nxos" : width == kIosNameWidth ? "ios" : "iosxr");
+  std::string_view long_name;  // NX-OS gives it a line of its own
+  for (const std::string_view line : columns.lines()) {
+    if (trim(line).starts_with(kTotalLine) || is_unended(line, output.bytes)) break;
+    std::optional<Sighting> row = cisco_table_row(columns, line);
+    if (row && row->system_name.empty()) row->system_name = trim(std::exchange(long_name, {}));
+    if (!long_name.empty()) table.skip(long_name);
+    long_name = row ? std::string_view() : line;
+    if (row) table.add(std::move(*row));
+  }
+  if (!long_name.empty()) table.skip(long_name);
+  table.check_total(output.bytes);
+  table.store(report);
+}
+
+/// With no neighbours, the detailed form is only its legend and its total.
+bool is_cisco_empty(const Output& output) {
+  return contains(output.bytes, "DOCSIS Cable Device") && !contains(output.bytes, "Hold-time") &&
+         contains(output.bytes, "Total entries displayed: 0");
+}
+
+/// NX-OS calls an empty table an error.
+bool is_nxos_empty(const Output& output) {
+  return trim(output.bytes) == "ERROR: No neighbour information";
+}
+
+}  // namespace
+
+std::vector<Format> cisco_neighbor_formats() {
+  return {
+      {"nxos-json", Syntax::json, is_nxos_tree, read_nxos_tree},
+      {"nxos-xml", Syntax::xml, is_nxos_tree, read_nxos_tree},
+      {"nxos-empty", Syntax::text, is_nxos_empty,
+       [](const Output& /*output*/, DeviceReport& report) { NeighborTable("nxos").store(report); }},
+      {"cisco-detail", Syntax::text,
+       [](const Output& output) { return is_cisco_detail(output) || is_cisco_empty(output); },
+       read_cisco_detail},
+      {"cisco-table", Syntax::text,
+       [](const Output& output) { return find_cisco_table(output).has_value(); },
+       read_cisco_table}};
+}
+
+}  // namespace zaudit

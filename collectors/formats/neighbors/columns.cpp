@@ -1,0 +1,123 @@
+#include "collectors/formats/neighbors/columns.h"
+
+#include <algorithm>
+
+#include "collectors/formats/neighbors/neighbor_table.h"
+#include "collectors/formats/text/column_table.h"
+#include "collectors/formats/text/words.h"
+
+namespace zaudit {
+namespace {
+
+enum Cell : uint8_t { kPortCell, kNameCell, kIdCell, kChassisCell, kDescriptionCell, kNumberCell };
+
+std::optional<ColumnTable> find_neighbor_columns(const NeighborColumns& columns,
+                                                 const Output& output) {
+  if (!contains(output.bytes, columns.clue)) return std::nullopt;
+  std::vector<std::string_view> titles = {columns.port,       columns.name,        columns.port_id,
+                                          columns.chassis_id, columns.description, columns.number};
+  std::ranges::replace(titles, std::string_view(), std::string_view("?\n"));
+  return ColumnTable::find(output.bytes, titles);
+}
+
+/// ICOS puts a blank between a cut value and its dots.
+Text without_loose_dots(std::string_view cell, bool& cut) {
+  cut = cell.ends_with(" ...");
+  return cell.substr(0, cell.size() - (cut ? 4 : 0));
+}
+
+Sighting row_in_cells(const std::vector<std::string_view>& cells, IdSubtype port_subtype) {
+  Sighting row{.port = cells[kPortCell],
+               .chassis_id = cells[kChassisCell],
+               .port_description = cells[kDescriptionCell],
+               .port_subtype = port_subtype};
+  row.system_name = without_loose_dots(cells[kNameCell], row.name_cut);
+  row.port_id = without_loose_dots(cells[kIdCell], row.port_id_cut);
+  // Comware marks the neighbours of its other LLDP agents.
+  if (cells[kChassisCell].starts_with("* ") || cells[kChassisCell].starts_with("# ")) {
+    row.chassis_id = cells[kChassisCell].substr(2);
+  }
+  return row;
+}
+
+/// Adds a line to the row above, where all that it holds continues cells that filled their columns.
+bool continue_row(const ColumnTable& table, const std::vector<std::string_view>& cells,
+                  Sighting& row) {
+  for (const auto& [cell, field] : {std::pair(kNameCell, &row.system_name),
+                                    {kIdCell, &row.port_id},
+                                    {kChassisCell, &row.chassis_id}}) {
+    if (cells[cell].empty()) continue;
+    if (table.width(cell) != SIZE_MAX && field->view().size() + 2 < table.width(cell)) return false;
+    *field = field->str() + std::string(cells[cell]);
+  }
+  return true;
+}
+
+/// Whether a last line with no line end reaches the last column. Its last value may still be half
+/// of one, and is marked so.
+bool weigh_unended(const ColumnTable& table, const std::vector<std::string_view>& cells,
+                   std::string_view line, Sighting& row) {
+  const auto ends_line = [&](Cell cell) { return is_unended(cells[cell], line); };
+  row.name_cut = row.name_cut || ends_line(kNameCell);
+  row.port_id_cut = row.port_id_cut || ends_line(kIdCell);
+  for (size_t cell = 0; cell < cells.size(); ++cell) {
+    if (table.has(cell) && table.width(cell) == SIZE_MAX && cells[cell].empty()) return false;
+  }
+  return true;
+}
+
+}  // namespace
+
+bool is_port_word(std::string_view word) {
+  const auto belongs = [](char c) {
+    return is_letter(c) || is_digit(c) || contains("/-.:_", {&c, 1});
+  };
+  const bool numbered = std::ranges::any_of(word, is_digit) || is_among(word, "vme mgmt oobm");
+  return numbered && std::ranges::all_of(word, belongs) && !word.ends_with(':');
+}
+
+bool has_neighbor_columns(const NeighborColumns& columns, const Output& output) {
+  return find_neighbor_columns(columns, output).has_value();
+}
+
+void read_neighbor_columns(const NeighborColumns& columns, const Output& output,
+                           DeviceReport& report) {
+  const ColumnTable table = find_neighbor_columns(columns, output).value();
+  NeighborTable neighbors(columns.platform);
+  std::vector<Sighting> rows;
+  for (const std::string_view line : table.lines()) {
+    if (trim(line).starts_with(kTotalLine)) break;
+    const auto cells = table.sure_cells(line);
+    if (!cells) {
+      neighbors.skip(line);
+      continue;
+    }
+    Sighting row = row_in_cells(*cells, columns.port_subtype);
+    if (row.port.empty() && !rows.empty()) {
+      if (columns.blank_port == BlankPort::same_port) row.port = rows.back().port;
+      if (columns.blank_port == BlankPort::wraps_cells &&
+          continue_row(table, *cells, rows.back())) {
+        weigh_unended(table, *cells, is_unended(line, output.bytes) ? line : "", rows.back());
+        continue;
+      }
+    }
+    const bool is_silent = !row.port.view().starts_with('-') && row.system_name.empty() &&
+                           row.port_id.empty() && row.chassis_id.empty();
+    const bool is_whole =
+        !is_unended(line, output.bytes) || weigh_unended(table, *cells, line, row);
+    if (columns.lists_silent_ports && is_silent && (is_whole || trim(line) == row.port.view()))
+      continue;
+    if (is_whole && is_port_word(row.port) && !row.port_id.empty() &&
+        (!table.has(kNumberCell) || parse_integer((*cells)[kNumberCell]))) {
+      rows.push_back(std::move(row));
+    } else {
+      neighbors.skip(line);
+    }
+  }
+  for (Sighting& row : rows) neighbors.add(std::move(row));
+  if (columns.has_total) neighbors.check_total(output.bytes);
+  neighbors.check_ending(output.bytes, table.lines());
+  neighbors.store(report);
+}
+
+}  // namespace zaudit

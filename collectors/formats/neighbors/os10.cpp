@@ -1,0 +1,89 @@
+// Dell OS10: show lldp neighbors [| display-xml].
+#include "collectors/formats/neighbors/columns.h"
+#include "collectors/formats/neighbors/formats.h"
+#include "collectors/formats/neighbors/neighbor_table.h"
+#include "collectors/formats/ports/port_table.h"
+#include "collectors/formats/ports/port_values.h"
+#include "collectors/formats/text/tree.h"
+#include "model/spelling.h"
+
+namespace zaudit {
+namespace {
+
+constexpr NeighborColumns kOs10Columns{.platform = "os10",
+                                       .clue = "Rem Host Name",
+                                       .port = "Loc PortID",
+                                       .name = "Rem Host Name",
+                                       .port_id = "Rem Port Id",
+                                       .chassis_id = "Rem Chassis Id"};
+
+/// Empty where it is not base64.
+std::string from_base64(std::string_view text) {
+  constexpr std::string_view kDigits =
+      "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";
+  std::string octets;
+  uint32_t bits = 0;
+  int count = 0;
+  for (const char c : text.substr(0, text.find('='))) {
+    if (is_space(c)) continue;
+    if (kDigits.find(c) == std::string_view::npos) return {};
+    bits = bits << 6 | static_cast<uint32_t>(kDigits.find(c));
+    count += 6;
+    if (count < 8) continue;
+    count -= 8;
+    octets += static_cast<char>(bits >> count);
+  }
+  return octets;
+}
+
+Sighting os10_neighbor(const Text& port, const TreeNode& far) {
+  Sighting row{.port = port,
+               .system_name = far["rem-system-name"].text(),
+               .system_description = far["rem-system-desc"].text(),
+               .port_description = far["rem-port-desc"].text(),
+               .chassis_subtype = subtype_named(far["rem-lldp-chassis-id-subtype"].text()),
+               .port_subtype = subtype_named(far["rem-lldp-port-subtype"].text()),
+               .ttl = leading_number(far["rem-ttl"].text()),
+               .max_frame_size = leading_number(far["rem-max-frame-size"].text())};
+  row.chassis_id = spelled_id(from_base64(far["rem-lldp-chassis-id"].text()), row.chassis_subtype);
+  row.port_id = spelled_id(from_base64(far["rem-lldp-port-id"].text()), row.port_subtype);
+  return row;
+}
+
+bool is_os10_xml(const Output& output) {
+  return static_cast<bool>(TreeNode::find(output, "lldp-rem-neighbor-info"));
+}
+
+void read_os10_xml(const Output& output, DeviceReport& report) {
+  NeighborTable table("os10");
+  PortTable ports("os10");
+  // A long table comes as several replies, one after another.
+  for (const TreeNode& reply : TreeNode::root(output).all("rpc-reply")) {
+    const TreeNode data = (reply["bulk"] ? reply["bulk"] : reply)["data"];
+    for (const TreeNode& entry :
+         (data["interfaces-state"] ? data["interfaces-state"] : data).all("interface")) {
+      const Text name = entry["name"].text();
+      for (const TreeNode& far : entry["lldp-rem-neighbor-info"].all("info")) {
+        table.add(os10_neighbor(name, far));
+      }
+      PortFacts& port = ports[name];
+      port.enabled = stated_flag(entry["admin-status"].text());
+      port.link_up = stated_flag(entry["oper-status"].text());
+      port.if_index = stated_size(entry["if-index"].text());
+      port.mac = stated_mac(entry["phys-address"].text());
+      port.speed_mbps = speed_from_bits(stated_count(entry["speed"].text()));
+    }
+  }
+  if (ports.empty()) table.doubt("the reply lists no interface");
+  ports.store_details(report);
+  table.store(report);
+}
+
+}  // namespace
+
+std::vector<Format> os10_neighbor_formats() {
+  return {{"os10-xml", Syntax::xml, is_os10_xml, read_os10_xml},
+          column_format<kOs10Columns>("os10-table")};
+}
+
+}  // namespace zaudit
