@@ -127,12 +127,6 @@ void intern_rows(Table<Row>& table, TextPool& pool) {
   }
 }
 
-void intern_report(DeviceReport& report, TextPool& pool) {
-  intern_rows(report.neighbors, pool);
-  intern_rows(report.ports, pool);
-  intern_rows(report.pci, pool);
-}
-
 ImportedDevice import_device(const std::string& device, DeviceFiles& known, TextPool& pool) {
   std::vector<DeviceReport> reports = std::move(known.reports);
   for (const SavedFile* file : known.files) reports.push_back(read_part_of(device, *file));
@@ -157,6 +151,12 @@ ImportedDevice import_device(const std::string& device, DeviceFiles& known, Text
 }
 
 }  // namespace
+
+void intern_report(DeviceReport& report, TextPool& pool) {
+  intern_rows(report.neighbors, pool);
+  intern_rows(report.ports, pool);
+  intern_rows(report.pci, pool);
+}
 
 void import_outputs(const ImportRequest& request, const ReportSink& sink) {
   const std::vector<SavedFile> files = find_saved_files(request.paths, request.warn);

@@ -19,6 +19,9 @@ struct ImportRequest {
   std::function<void(std::string_view)> warn = [](std::string_view) {};
 };
 
+/// Makes a report share the strings that it has in common with the pool's other reports.
+void intern_report(DeviceReport& report, TextPool& pool);
+
 /// Reads saved output and hands it over device by device, in an order that depends on names alone.
 /// `warn` hears of skipped files, and of unreadable ones that the neighbour table does not tell of.
 /// Throws Error where a path does not exist or holds no file.

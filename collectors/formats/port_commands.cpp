@@ -5,7 +5,8 @@
 namespace zaudit {
 namespace {
 
-/// One command, so that `sudo -n` can go in front. The script must hold no single quote.
+/// The script must hold no single quote. It never runs under sudo itself, which would take a rule
+/// that grants a root shell: $ZAUDIT_SUDO, where it is set, goes before the programs that need it.
 std::string shell_script(std::string_view script) {
   return fmt::format("sh -c 'PATH=$PATH:/usr/sbin:/sbin; {}'", script);
 }
@@ -29,24 +30,24 @@ std::vector<DeviceCommand> kernel_commands() {
       "echo \"Statistics for $p:\"; "
       "ethtool -S \"$p\" | grep -E \"x_bytes_phy|rx_crc_errors_phy|HwIf.*(Octets|Dot3FrameErr)\";");
   const std::string optics = for_each_port(
-      "m=$(ethtool -m \"$p\") && printf \"Module for %s:\\n%s\\n\" \"$p\" \"$m\" && any=1;");
+      "m=$($ZAUDIT_SUDO ethtool -m \"$p\") && printf \"Module for %s:\\n%s\\n\" \"$p\" \"$m\" && "
+      "any=1;");
   return {{"ports", shell_script("ip -j -d -s -s link show")},
           {"sysfs", shell_script(sysfs)},
           {"counters", shell_script(link + " 2>/dev/null; command -v ethtool >/dev/null")},
-          {"optics", shell_script("any=; " + optics + " 2>/dev/null; [ -n \"$any\" ]"), true}};
+          {"optics", shell_script("any=; " + optics + " 2>/dev/null; [ -n \"$any\" ]")}};
 }
 
 /// Prints {"mlxlink": {PORT: what mlxlink says, ...}}, or fails where no port answers.
 DeviceCommand mlxlink_command() {
   const std::string ports = for_each_port(
       "grep -qs DRIVER=mlx5_core \"$d/device/uevent\" || continue; "
-      "a=$(readlink -f \"$d/device\"); j=$($t -d \"${a##*/}\" -m -c --json); "
+      "a=$(readlink -f \"$d/device\"); j=$($ZAUDIT_SUDO $t -d \"${a##*/}\" -m -c --json); "
       "case $j in \"{\"*\"}\") all=\"$all${all:+,}\\\"$p\\\":$j\";; esac;");
   return {"mlxlink",
           shell_script("t=$(command -v mlxlink || command -v mstlink) || exit 1; all=; " + ports +
                        " 2>/dev/null; [ -n \"$all\" ] && printf \"{\\\"mlxlink\\\":{%s}}\\n\" "
-                       "\"$all\""),
-          true};
+                       "\"$all\"")};
 }
 
 }  // namespace

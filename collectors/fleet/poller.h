@@ -1,0 +1,58 @@
+#pragma once
+
+#include <atomic>
+#include <chrono>
+#include <filesystem>
+#include <functional>
+#include <memory>
+#include <vector>
+
+#include "collectors/fleet/logins.h"
+#include "model/device_report.h"
+#include "model/error.h"
+#include "model/plan.h"
+
+namespace zaudit {
+
+struct CollectEntry;
+
+struct PollProgress {
+  size_t done = 0;
+  size_t failed = 0;  // of those that are done
+  size_t total = 0;
+};
+
+struct PollOptions {
+  unsigned jobs = 64;
+  std::chrono::seconds timeout{60};  // for one device, its retries included
+  unsigned retries = 1;
+  size_t max_reply = size_t{64} << 20;
+  bool health = true;             // off to skip the slow commands for optics and counters
+  std::filesystem::path save_to;  // empty to keep no raw replies
+  const std::atomic<bool>* cancelled = nullptr;
+  /// Called after each device, from the poller's threads but one call at a time.
+  std::function<void(const PollProgress&)> progress;
+  /// Shared by the copies of these options, so that no later poll tries a refused password again.
+  std::shared_ptr<Logins> logins = std::make_shared<Logins>();
+};
+
+/// Thrown once PollOptions::cancelled is set and every child process has ended.
+class PollCancelled : public Error {
+ public:
+  PollCancelled() : Error("interrupted; nothing was stored") {}
+};
+
+/// The entry of the plan's `collect` list that applies to a device. Null for a device that is
+/// never contacted: no entry matches it, its entry says `none`, or it is marked absent.
+const CollectEntry* collect_entry_for(const Plan& plan, DeviceId device);
+
+/// Throws Error where a secret or a file that these devices' entries name is missing.
+void check_secrets(const Plan& plan, const std::vector<DeviceId>& devices);
+
+/// Asks these devices side by side, and gives a report for each that has an entry, in their order.
+/// A device that fails gives a report that says why. Throws Error, before it contacts any, where a
+/// secret is missing. It uses no database and prints nothing; several polls may run at once.
+std::vector<DeviceReport> poll_devices(const Plan& plan, const std::vector<DeviceId>& devices,
+                                       const PollOptions& options = {});
+
+}  // namespace zaudit

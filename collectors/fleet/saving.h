@@ -1,0 +1,14 @@
+#pragma once
+
+#include <filesystem>
+
+#include "collectors/fleet/replies.h"
+
+namespace zaudit {
+
+/// Writes FOLDER/DEVICE/NAME.ext, so that importing FOLDER gives the same report. It replaces what
+/// an earlier call left there, and no other file. Throws Error.
+void save_replies(const std::filesystem::path& folder, const Fetched& fetched,
+                  const ReadReplies& read);
+
+}  // namespace zaudit

@@ -1,0 +1,136 @@
+#include "collectors/transports/snmp_walk.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <map>
+
+namespace zaudit {
+namespace {
+
+constexpr int kBulkRows = 25;
+// A switch with 1,024 ports and a neighbour on each gives under 40,000.
+constexpr size_t kMaxWalkRows = 500'000;
+
+Oid oid_under(Oid root, const Oid& branch) {
+  root.insert(root.end(), branch.begin(), branch.end());
+  return root;
+}
+
+Oid lldp_mib(const Oid& branch) {
+  return oid_under({1, 0, 8802, 1, 1, 2, 1}, branch);
+}
+
+Oid mib_2(const Oid& branch) {
+  return oid_under({1, 3, 6, 1, 2, 1}, branch);
+}
+
+std::vector<Oid> neighbor_subtrees() {
+  return {lldp_mib({3}),            // the local system and its ports
+          lldp_mib({4, 1}),         // lldpRemTable
+          lldp_mib({4, 2}),         // lldpRemManAddrTable
+          lldp_mib({1, 6, 1, 2})};  // lldpPortConfigAdminStatus
+}
+
+std::vector<Oid> port_subtrees() {
+  std::vector<Oid> subtrees;
+  // ifDescr, ifType, ifMtu, ifSpeed, ifPhysAddress, ifAdminStatus, ifOperStatus, ifLastChange
+  for (uint32_t column = 2; column <= 9; ++column) subtrees.push_back(mib_2({2, 2, 1, column}));
+  // ifName, ifHCInOctets, ifHCOutOctets, ifHighSpeed, ifConnectorPresent, ifAlias
+  for (const uint32_t column : {1, 6, 10, 15, 17, 18}) {
+    subtrees.push_back(mib_2({31, 1, 1, 1, column}));
+  }
+  subtrees.push_back(mib_2({10, 7, 2, 1, 3}));  // dot3StatsFCSErrors
+  subtrees.push_back(mib_2({17, 1, 4, 1, 2}));  // dot1dBasePortIfIndex
+  return subtrees;
+}
+
+bool is_inside(const Oid& oid, const Oid& root) {
+  return oid.size() > root.size() && std::equal(root.begin(), root.end(), oid.begin());
+}
+
+struct Walked {
+  std::map<Oid, std::string> records;
+  std::optional<Failure> failure;
+  std::string cut;
+};
+
+class Walker {
+ public:
+  Walker(const Target& target, const SnmpNext& next) : target_(target), next_(next) {}
+
+  Walked walk(const std::vector<Oid>& roots, int bulk = kBulkRows) {
+    Walked walked;
+    for (const Oid& root : roots) {
+      if (!walked.failure) walked.failure = walk_subtree(root, bulk, walked);
+    }
+    return walked;
+  }
+
+ private:
+  // Rows need not come in order: some agents sort their indexes wrongly, and still give them all.
+  std::optional<Failure> walk_subtree(const Oid& root, int& bulk, Walked& walked) {
+    for (Oid last = root;;) {
+      SnmpAnswer answer = next_(last, bulk);
+      if (answer.failure) return answer.failure;
+      if (answer.variables.empty()) {
+        if (bulk == 1) return Failure{FailureCause::unreadable, "the agent's answers are empty"};
+        bulk /= 2;
+      }
+      for (SnmpVariable& variable : answer.variables) {
+        if (variable.record.empty() || !is_inside(variable.oid, root)) return std::nullopt;
+        bytes_ += variable.record.size();
+        last = std::move(variable.oid);
+        if (!walked.records.emplace(last, std::move(variable.record)).second) {
+          walked.cut = fmt::format("the agent repeats {}", fmt::join(last, "."));
+          return std::nullopt;
+        }
+      }
+      if (bytes_ > target_.max_reply) return too_large_failure(target_);
+      if (walked.records.size() > kMaxWalkRows) {
+        return Failure{FailureCause::unreadable, "the walk goes on past 500,000 rows"};
+      }
+    }
+  }
+
+  const Target& target_;
+  const SnmpNext& next_;
+  size_t bytes_ = 0;
+};
+
+}  // namespace
+
+Fetched walk_agent(const Target& target, const SnmpNext& next) {
+  Walker walker(target, next);
+  // sysDescr, sysUpTime, sysName
+  Walked system = walker.walk({mib_2({1, 1}), mib_2({1, 3}), mib_2({1, 5})}, 2);
+  if (system.failure) return failed_fetch(*system.failure);
+  Walked all = walker.walk(neighbor_subtrees());
+  if (all.failure) return failed_fetch(*all.failure);
+  if (all.records.empty()) {
+    return failed_fetch({FailureCause::no_lldpd,
+                         "the agent shows no LLDP-MIB: LLDP is off, or the view lacks 1.0.8802"});
+  }
+  all.records.merge(system.records);
+
+  // Half a port table would pass for a whole one, so it is kept whole or not at all.
+  Walked ports = walker.walk(port_subtrees());
+  if (!ports.failure && !ports.cut.empty()) ports.failure = {FailureCause::unreadable, ports.cut};
+  if (!ports.failure) all.records.merge(ports.records);
+
+  Reply reply{.question = {.command = {"neighbors"}}, .cut = all.cut};
+  for (const auto& [oid, record] : all.records) reply.bytes.append(record).push_back('\n');
+  Fetched fetched;
+  fetched.replies.push_back(std::move(reply));
+  if (ports.failure) fetched.replies.push_back({{Topic::ports, {"ports"}}, "", ports.failure});
+  return fetched;
+}
+
+Fetched fetch_by_snmp(const Target& target) {
+  SnmpSession session(target);
+  if (auto failure = session.open()) return failed_fetch(*failure);
+  return walk_agent(target,
+                    [&](const Oid& after, int count) { return session.next(after, count); });
+}
+
+}  // namespace zaudit

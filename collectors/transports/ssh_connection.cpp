@@ -1,0 +1,146 @@
+#include "collectors/transports/ssh_connection.h"
+
+#include <fmt/format.h>
+#include <unistd.h>
+
+#include <algorithm>
+#include <cerrno>
+#include <cstdlib>
+
+#include "collectors/transports/address.h"
+#include "model/error.h"
+#include "model/spelling.h"
+
+namespace zaudit {
+namespace {
+
+namespace fs = std::filesystem;
+
+constexpr int kSshFailed = 255;
+constexpr int64_t kConnectSeconds = 15;
+// A socket's path holds 107 bytes, and ssh adds a suffix of its own.
+constexpr size_t kLongestTemporaryPath = 56;
+
+// ssh takes a password from no source but a terminal or a program such as this one.
+constexpr std::string_view kAskpassScript = R"sh(#!/bin/sh
+# Neither a question about a host key nor a jump host gets the password.
+case $1 in *yes/no* | *passphrase*) exit 1 ;; esac
+tr '\0' '\n' <"/proc/$PPID/cmdline" | grep -qx -e -W && exit 1
+# A second question means a refusal, and a second try would count against the account.
+if ! mkdir "$0.$PPID" 2>/dev/null; then
+  echo 'Permission denied (password).' >&2
+  kill "$PPID"
+  exit 1
+fi
+printf '%s\n' "$ZAUDIT_PASSWORD"
+)sh";
+
+}  // namespace
+
+SshConnection::SshConnection(const Target& target, bool shared) : target_(target) {
+  const CollectEntry& entry = target.entry;
+  const Address address = parse_address(target.address);
+  host_ = address.host;
+  const int64_t seconds =
+      std::clamp<int64_t>(target.time_left().count() / 1000, 1, kConnectSeconds);
+  options_ = {"-T",
+              "-a",
+              "-x",
+              "-oClearAllForwardings=yes",
+              "-oRemoteCommand=none",
+              "-oLogLevel=INFO",
+              fmt::format("-oConnectTimeout={}", seconds)};
+  const auto add = [&](const char* option, const std::string& value) {
+    if (!value.empty()) options_.insert(options_.end(), {option, value});
+  };
+  add("-F", entry.ssh_config);
+  add("-i", entry.identity_file);
+  add("-l", entry.user);
+  if (const auto port = address.port ? address.port : entry.port) add("-p", std::to_string(*port));
+  if (entry.password.given()) {
+    use_password();
+  } else {
+    options_.emplace_back("-oBatchMode=yes");
+    environment_ = {"SSH_ASKPASS_REQUIRE=never"};
+  }
+  if (shared) {
+    control_socket_ = private_folder() / "control";
+    add("-S", control_socket_);
+    // Should zaudit be killed, the connection still closes by itself.
+    options_.insert(options_.end(), {"-oControlMaster=auto", "-oControlPersist=15"});
+  }
+}
+
+SshConnection::~SshConnection() {
+  std::error_code ignored;
+  if (!control_socket_.empty() && exists(control_socket_, ignored)) {
+    try {
+      run_process({.arguments = {"ssh", "-F", "/dev/null", "-S", control_socket_, "-O", "exit",
+                                 "--", host_},
+                   .timeout = std::chrono::seconds(5)});
+    } catch (const std::exception&) {
+      // ControlPersist ends it.
+    }
+  }
+  if (!folder_.empty()) remove_all(folder_, ignored);
+}
+
+const fs::path& SshConnection::private_folder() {
+  if (!folder_.empty()) return folder_;
+  std::error_code error;
+  std::string name = fs::temp_directory_path(error);
+  if (error || name.size() > kLongestTemporaryPath || contains(name, "%")) name = "/tmp";
+  name += "/zaudit-ssh-XXXXXX";
+  if (mkdtemp(name.data()) == nullptr) throw Error(name, "", system_cause(errno));
+  return folder_ = name;
+}
+
+void SshConnection::use_password() {
+  const fs::path program = private_folder() / "askpass";
+  // A child writes it. Were it open here, a process that another thread is starting could hold it
+  // open for a moment too, and a file that is open for writing cannot be run.
+  run_process({.arguments = {"sh", "-c", "cat >\"$0\" && chmod 700 \"$0\"", program},
+               .input = std::string(kAskpassScript)});
+  if (access(program.c_str(), X_OK) != 0) {
+    std::error_code ignored;
+    remove_all(folder_, ignored);
+    throw Error("a password needs a temporary folder where programs may run; set TMPDIR to one");
+  }
+  options_.insert(options_.end(), {"-oBatchMode=no", "-oNumberOfPasswordPrompts=1"});
+  // Before OpenSSH 8.4, only DISPLAY makes ssh use the program.
+  environment_ = {"SSH_ASKPASS=" + program.string(), "SSH_ASKPASS_REQUIRE=force", "DISPLAY=none",
+                  "ZAUDIT_PASSWORD=" + target_.secrets.password};
+}
+
+ProcessResult SshConnection::run(const std::string& command, std::string input) const {
+  std::vector<std::string> arguments = {"ssh"};
+  arguments.insert(arguments.end(), options_.begin(), options_.end());
+  arguments.insert(arguments.end(), {"--", host_, command});
+  return run_process({.arguments = std::move(arguments),
+                      .environment = environment_,
+                      .input = std::move(input),
+                      .timeout = target_.time_left(),
+                      .max_output = target_.max_reply,
+                      .cancelled = target_.cancelled});
+}
+
+std::optional<Failure> SshConnection::failure_of(const ProcessResult& result) const {
+  if (result.succeeded()) return std::nullopt;
+  // A server's banner comes first, and may say anything.
+  const std::vector<std::string_view> lines = split_lines(trim(result.err));
+  const auto last = lines.end() - std::min<ptrdiff_t>(std::ssize(lines), 2);
+  Failure failure = command_failure(fmt::format("{}", fmt::join(last, lines.end(), "\n")));
+  if (failure.cause == FailureCause::login || failure.cause == FailureCause::host_key) {
+    if (contains(result.err, "HOST IDENTIFICATION HAS CHANGED")) {
+      failure.reason = "its host key has changed";
+    }
+    return failure;
+  }
+  if (auto stopped = process_failure(target_, "ssh", result)) return stopped;
+  if (result.status != kSshFailed) return std::nullopt;
+  if (failure.reason.empty()) failure.reason = "the connection was closed";
+  const bool waited = contains(failure.reason, "timed out");
+  return Failure{FailureCause::unreachable, failure.reason, !waited};
+}
+
+}  // namespace zaudit
