@@ -3,9 +3,12 @@
 #include <fmt/format.h>
 
 #include <ctime>
+#include <iostream>
 #include <map>
+#include <nlohmann/json.hpp>
 
 #include "audit/cli/terminal.h"
+#include "io/json_output.h"
 #include "model/error.h"
 #include "model/spelling.h"
 
@@ -121,31 +124,62 @@ Recording record_snapshot(Database& database, SnapshotInfo info,
                           const RecordOptions& options) {
   Recording recording;
   std::vector<DeviceReport>& held = recording.snapshot.devices;
-  if (options.live) gather([&](DeviceReport&& report) { held.push_back(std::move(report)); });
   if (info.stored_at == 0) info.stored_at = std::time(nullptr);
 
   CollectionTally tally;
   info.id = database.store(info, [&](const Database::AddReport& add) {
-    const auto store = [&](const DeviceReport& report) {
+    gather([&](DeviceReport&& report) {
       tally.add(report);
       add(report);
-    };
-    if (options.live) {
-      for (const DeviceReport& report : held) store(report);
-    } else {
-      gather([&](DeviceReport&& report) {
-        store(report);
-        if (options.keep) held.push_back(std::move(report));
-      });
-    }
+      if (options.keep) held.push_back(std::move(report));
+    });
     tally.refuse_if_useless();
   });
 
-  if (!options.keep) held.clear();
   if (!options.quiet) tally.print(info.id);
   recording.snapshot.info = std::move(info);
   recording.exit = tally.complete() ? Exit::pass : Exit::incomplete;
   return recording;
+}
+
+Recording record_poll(Database& database, SnapshotInfo info, std::vector<DeviceReport> reports,
+                      bool quiet) {
+  CollectionTally tally;
+  info.stored_at = std::time(nullptr);
+  info.id = database.store(info, [&](const Database::AddReport& add) {
+    for (const DeviceReport& report : reports) {
+      tally.add(report);
+      add(report);
+    }
+  });
+  if (!quiet) tally.print(info.id);
+  return {{std::move(info), std::move(reports)}, tally.complete() ? Exit::pass : Exit::incomplete};
+}
+
+void print_snapshot_summary(const Arguments& arguments, const Database& database,
+                            int64_t snapshot) {
+  if (arguments.text("--format") != "json") return;
+  const SnapshotSummary summary = database.summary(snapshot);
+  std::cout << compact_json({{"snapshot", snapshot},
+                             {"devices", summary.devices},
+                             {"not_collected", summary.not_collected},
+                             {"sightings", summary.sightings}})
+            << '\n';
+}
+
+ImportRequest read_import_request(const Arguments& arguments, std::string_view paths) {
+  ImportRequest request{
+      .device = arguments.text("--device"),
+      .jobs = static_cast<unsigned>(arguments.integer("--jobs", 1, 1024).value_or(0))};
+  for (const std::string& path : arguments.list(paths)) {
+    // A mistyped path should not leave a new database behind.
+    std::error_code failure;
+    if (!exists(std::filesystem::status(path, failure))) {
+      throw Error(path, "", "cannot read: " + failure.message());
+    }
+    request.paths.emplace_back(path);
+  }
+  return request;
 }
 
 Recording record_import(Database& database, ImportRequest request, SnapshotInfo info,

@@ -13,10 +13,7 @@ namespace zaudit {
 Database open_database(const Arguments& arguments, Database::Access access);
 
 struct RecordOptions {
-  bool keep = false;  // return the reports too, for a check that follows
-  /// Gather everything before the database is locked, so that others need not wait for slow
-  /// devices. The reports are held in memory meanwhile.
-  bool live = false;
+  bool keep = false;   // return the reports too, for a check that follows
   bool quiet = false;  // print nothing; the check that follows reports what is new
 };
 
@@ -31,6 +28,17 @@ struct Recording {
 Recording record_snapshot(Database& database, SnapshotInfo info,
                           const std::function<void(const ReportSink& sink)>& gather,
                           const RecordOptions& options = {});
+
+/// As record_snapshot under `keep`, for devices that have been polled. It stores the failures even
+/// where every device failed, since a fleet that does not answer is no fault of usage.
+Recording record_poll(Database& database, SnapshotInfo info, std::vector<DeviceReport> reports,
+                      bool quiet);
+
+/// Under --format json, prints a new snapshot's id and size.
+void print_snapshot_summary(const Arguments& arguments, const Database& database, int64_t snapshot);
+
+/// Reads --device, --jobs and the argument named `paths`. Throws Error where a path is not there.
+ImportRequest read_import_request(const Arguments& arguments, std::string_view paths);
 
 /// record_snapshot of saved output. Without `info.source`, the source is "import".
 Recording record_import(Database& database, ImportRequest request, SnapshotInfo info = {},

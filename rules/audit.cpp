@@ -1,5 +1,7 @@
 #include "rules/audit.h"
 
+#include <map>
+
 #include "rules/checks/families.h"
 #include "rules/repair/repairs.h"
 #include "rules/topology/conditions.h"
@@ -8,6 +10,24 @@
 #include "rules/verdict/waivers.h"
 
 namespace zaudit {
+namespace {
+
+/// Where the last sample shows the same fault, it tells of the whole soak, and is kept.
+void add_soak_faults(std::span<const Finding> faults, AuditResult& result) {
+  if (faults.empty()) return;
+  std::map<std::string, size_t> places;
+  for (size_t i = 0; i < result.findings.size(); ++i) places[result.findings[i].id] = i;
+  for (const Finding& fault : faults) {
+    const auto place = places.find(fault.id);
+    if (place == places.end()) {
+      result.findings.push_back(fault);
+    } else if (result.findings[place->second].severity != Severity::error) {
+      result.findings[place->second] = fault;
+    }
+  }
+}
+
+}  // namespace
 
 const std::vector<Rule>& all_rules() {
   static const std::vector<Rule> kRules = [] {
@@ -30,6 +50,7 @@ AuditResult audit(const Evidence& evidence, const AuditOptions& options) {
     Findings findings(rule, plan, result);
     rule.run(evidence, findings);
   }
+  add_soak_faults(options.soak_faults, result);
   judge_topology(plan, evidence.fabric, result);
   apply_waivers(evidence, result);
   apply_severities(plan, result);

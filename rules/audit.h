@@ -1,6 +1,7 @@
 #pragma once
 
 #include <optional>
+#include <span>
 
 #include "model/audit_result.h"
 #include "rules/rule.h"
@@ -10,7 +11,8 @@ namespace zaudit {
 struct AuditOptions {
   std::optional<int64_t> max_age_seconds;  // older evidence cannot pass
   bool acceptance = false;
-  bool repairs = true;  // off where only the findings are wanted
+  bool repairs = true;                   // off where only the findings are wanted
+  std::span<const Finding> soak_faults;  // found at earlier samples; they stand at the end too
 };
 
 /// Throws Error where the plan names a rule or a limit that does not exist.

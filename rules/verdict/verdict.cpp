@@ -69,23 +69,27 @@ void require_both_ends(const Evidence& evidence, AuditResult& result) {
                   list_of(names), count_of(cables, "cable")));
 }
 
+void require_measurement(const Plan& plan, std::string_view who, std::string_view rule,
+                         AuditResult& result) {
+  const auto coverage = std::ranges::find(result.coverage, rule, &Coverage::rule);
+  if (!is_enabled(plan, rule)) {
+    result.obstacles.push_back(fmt::format("{} needs {}, which the plan turns off", who, rule));
+  } else if (coverage == result.coverage.end()) {
+    if (is_state_rule(rule)) return;
+    result.obstacles.push_back(fmt::format("{} needs {}, which was not measured", who, rule));
+  } else if (coverage->not_measured > 0) {
+    result.obstacles.push_back(
+        fmt::format("{} needs {}, which was not measured for {} of {}", who, rule,
+                    with_commas(coverage->not_measured),
+                    with_commas(coverage->measured + coverage->not_measured)));
+  }
+}
+
 void require_measurements(const Plan& plan, AuditResult& result) {
   std::vector<std::string> required = {"speed", "mtu"};
   if (plan.gpus() > 0) required.emplace_back("gpu-affinity");
   for (const std::string& rule : plan.policy.acceptance_require.value_or(required)) {
-    const auto coverage = std::ranges::find(result.coverage, rule, &Coverage::rule);
-    if (!is_enabled(plan, rule)) {
-      result.obstacles.push_back(
-          fmt::format("Acceptance needs {}, which the plan turns off", rule));
-    } else if (coverage == result.coverage.end()) {
-      if (is_state_rule(rule)) continue;
-      result.obstacles.push_back(fmt::format("Acceptance needs {}, which was not measured", rule));
-    } else if (coverage->not_measured > 0) {
-      result.obstacles.push_back(
-          fmt::format("Acceptance needs {}, which was not measured for {} of {}", rule,
-                      with_commas(coverage->not_measured),
-                      with_commas(coverage->measured + coverage->not_measured)));
-    }
+    require_measurement(plan, "Acceptance", rule, result);
   }
 }
 
@@ -97,6 +101,11 @@ void list_obstacles(const Evidence& evidence, const AuditOptions& options, Audit
     result.obstacles.push_back(fmt::format("The evidence is {} old, and --max-age allows {}",
                                            format_duration(age),
                                            format_duration(*options.max_age_seconds)));
+  }
+  for (const std::string_view rule : {"flaps", "link-errors"}) {
+    if (evidence.soak && is_enabled(evidence.plan, rule)) {
+      require_measurement(evidence.plan, "The soak", rule, result);
+    }
   }
   if (!options.acceptance) return;
   if (cables.pending > 0) {

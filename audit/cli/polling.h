@@ -1,0 +1,31 @@
+#pragma once
+
+#include <vector>
+
+#include "audit/cli/command.h"
+#include "audit/cli/scope.h"
+#include "collectors/fleet/poller.h"
+
+// The command line's side of polling the fleet.
+namespace zaudit {
+
+/// --jobs, --timeout, --retries and --max-reply, whose help states these defaults.
+std::vector<Option> poll_options(const PollOptions& defaults = {});
+Option save_option();
+
+/// Reads those options and --save. Throws Error.
+PollOptions read_poll_options(const Arguments& arguments, PollOptions defaults = {});
+
+/// Those of the scope's devices and their planned peers that the plan's `collect` list covers. It
+/// says so where the list leaves some out. Throws Error where it covers none, or a secret is unset.
+std::vector<DeviceId> devices_to_poll(const Plan& plan, const Scope& scope, bool quiet);
+
+/// poll_devices, with a progress bar on a terminal. Ctrl-C makes it throw PollCancelled.
+std::vector<DeviceReport> poll_with_progress(const Plan& plan, const std::vector<DeviceId>& devices,
+                                             PollOptions options, bool quiet);
+
+/// Throws Error where one of these options was given, since it has no meaning `beside` another.
+void refuse_options(const Arguments& arguments, const std::vector<std::string_view>& options,
+                    std::string_view beside);
+
+}  // namespace zaudit

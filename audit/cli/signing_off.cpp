@@ -1,0 +1,116 @@
+#include "audit/cli/signing_off.h"
+
+#include <fmt/format.h>
+#include <unistd.h>
+
+#include <algorithm>
+#include <cerrno>
+#include <ctime>
+
+#include "audit/cli/interrupts.h"
+#include "audit/cli/terminal.h"
+#include "audit/report/sign_off.h"
+#include "io/file.h"
+#include "model/spelling.h"
+
+namespace zaudit {
+namespace {
+
+void warn_of_idle_cables(const Report& report, const Soak& soak) {
+  const TrafficCounts traffic = count_traffic(report.fabric, soak);
+  if (traffic.idle > 0) {
+    print_warning(fmt::format("{} carried under 1 Mb/s in the soak; an idle link proves little",
+                              count_of(traffic.idle, "cable")));
+  }
+  if (traffic.not_measured > 0) {
+    print_warning(
+        fmt::format("the traffic of {} was not measured", count_of(traffic.not_measured, "cable")));
+  }
+}
+
+}  // namespace
+
+std::vector<Option> sign_off_options() {
+  return {{.name = "--soak",
+           .value = "TIME",
+           .help = "Sample for this long, and fail on a flap or on growing errors"},
+          {.name = "--interval",
+           .value = "TIME",
+           .help = "From sample to sample (default: a tenth of the soak, at most 5m)"},
+          {.name = "--record",
+           .value = "FILE",
+           .help = "The sign-off record (default: sign-off-SNAPSHOT.json beside the database)"}};
+}
+
+void ask_for_sign_off(const Arguments& arguments, const Soak* soak, Judging& judging) {
+  namespace fs = std::filesystem;
+  if (!judging.audit.acceptance && soak == nullptr) {
+    if (arguments.has("--record")) throw Error("--record goes with --acceptance or --soak");
+    return;
+  }
+  const fs::path given = arguments.text("--record");
+  const fs::path folder = (given.empty() ? fs::path(arguments.text("--db")) : given).parent_path();
+  // A soak takes hours, so this must not wait for its end.
+  if (!given.empty()) {
+    std::error_code absent;
+    if (is_directory(given, absent)) throw Error(given.string(), "", "it is a folder");
+    if (equivalent(given, arguments.text("--plan"), absent) ||
+        absolute(given).lexically_normal() ==
+            fs::absolute(arguments.text("--db")).lexically_normal()) {
+      throw Error(given.string(), "", "--record would replace the plan or the database");
+    }
+    if (access(folder.empty() ? "." : folder.c_str(), W_OK | X_OK) != 0) {
+      throw Error(given.string(), "", "cannot write: " + system_cause(errno));
+    }
+  }
+  judging.on_report = [=, quiet = judging.quiet,
+                       started_at = std::time(nullptr)](const Report& report) {
+    const fs::path file =
+        given.empty() ? folder / fmt::format("sign-off-{}.json", report.snapshot.info.id) : given;
+    replace_file(file, [&](std::ostream& out) { write_sign_off(report, started_at, soak, out); });
+    if (quiet) return;
+    if (soak != nullptr) warn_of_idle_cables(report, *soak);
+    print_note("Wrote the sign-off record to " + file.string());
+  };
+}
+
+std::optional<SoakTimes> read_soak_times(const Arguments& arguments) {
+  constexpr int64_t kLongestSoak = 30 * 86'400;
+  constexpr int64_t kLongestUsualInterval = 300;
+  const std::optional<int64_t> duration = arguments.seconds("--soak");
+  if (!duration) {
+    if (arguments.has("--interval")) throw Error("--interval goes with --soak");
+    return std::nullopt;
+  }
+  if (*duration < 1 || *duration > kLongestSoak) throw Error("--soak takes from 1s to 30d");
+  const int64_t interval =
+      arguments.seconds("--interval")
+          .value_or(std::clamp<int64_t>(*duration / 10, 1, kLongestUsualInterval));
+  if (interval < 1) throw Error("--interval takes 1s or more");
+  return SoakTimes{std::chrono::seconds(*duration),
+                   std::chrono::seconds(std::min(interval, *duration))};
+}
+
+void take_soak_samples(Soak& soak, SoakTimes times, const std::function<Snapshot()>& poll,
+                       bool quiet) {
+  using Clock = std::chrono::steady_clock;
+  std::optional<Clock::time_point> end;
+  for (;;) {
+    const Clock::time_point start = Clock::now();
+    const bool last = end && start >= *end;
+    Snapshot sample = poll();
+    if (!end) end = Clock::now() + times.duration;
+    const CableCounts cables = soak.add(std::move(sample), std::time(nullptr));
+    if (!quiet) {
+      const auto left = std::chrono::ceil<std::chrono::seconds>(*end - Clock::now()).count();
+      print_note(fmt::format("Sample {}: {} of {} ok, {} so far{}", soak.samples(),
+                             with_commas(cables.ok), count_of(cables.planned, "cable"),
+                             count_of(std::ssize(soak.faults()), "fault"),
+                             left > 0 ? fmt::format("; {} to go", format_duration(left)) : ""));
+    }
+    if (last) return;
+    if (!Interrupts().sleep_until(std::min(start + times.interval, *end))) throw PollCancelled();
+  }
+}
+
+}  // namespace zaudit
