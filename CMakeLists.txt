@@ -3,6 +3,7 @@ project(zaudit VERSION 0.1.0 DESCRIPTION "Cabling audit for GPU clusters" LANGUA
 
 option(ZAUDIT_WERROR "Treat compiler warnings as errors" OFF)
 option(ZAUDIT_TESTS "Build the tests" ON)
+set(ZAUDIT_SANITIZE "" CACHE STRING "Sanitizers to build with, as -fsanitize takes them")
 
 include(cmake/toolchain.cmake)
 include(cmake/libraries.cmake)

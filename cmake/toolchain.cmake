@@ -13,9 +13,16 @@ add_compile_options(-Wall -Wextra -Wpedantic -Wshadow -Wno-missing-field-initial
 if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU")
   # GCC 12 raises both on correct uses of std::string and std::optional.
   add_compile_options(-Wno-restrict -Wno-maybe-uninitialized)
+else()
+  # Clang raises it inside GCC 12's std::stable_sort.
+  add_compile_options(-Wno-deprecated-declarations)
 endif()
 if(ZAUDIT_WERROR)
   add_compile_options(-Werror)
+endif()
+if(ZAUDIT_SANITIZE)
+  add_compile_options(-fsanitize=${ZAUDIT_SANITIZE} -fno-sanitize-recover=all -g1)
+  add_link_options(-fsanitize=${ZAUDIT_SANITIZE})
 endif()
 include_directories(${PROJECT_SOURCE_DIR})
 
