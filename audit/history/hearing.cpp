@@ -11,7 +11,8 @@ enum Heard : uint32_t {
   kSomeNeighbors = 1,
   kAllNeighbors = 2,
   kPciTable = 4,
-  kMeasure = 8,
+  kPortTable = 8,
+  kMeasure = 16,
 };
 constexpr int kBitsPerEnd = 8;
 constexpr uint32_t kEndMask = (1 << kBitsPerEnd) - 1;
@@ -52,6 +53,7 @@ uint32_t heard_at(std::string_view rule, const Endpoint& end, FabricIndex& index
   if (report->neighbors.status.has_rows()) heard |= kSomeNeighbors;
   if (report->neighbors.status.state == TableState::complete) heard |= kAllNeighbors;
   if (report->pci.status.has_rows()) heard |= kPciTable;
+  if (report->ports.status.has_rows()) heard |= kPortTable;
   return heard;
 }
 
@@ -115,7 +117,8 @@ uint32_t evidence_for(const RecordedFinding& finding, FabricIndex& index) {
 
 bool would_show(const RecordedFinding& finding, FabricIndex& index) {
   if (is_extra_link(finding)) return witness_answers(finding, index);
-  return (finding.evidence & ~evidence_for(finding, index)) == 0;
+  const uint32_t needed = finding.rule == "not-collected" ? kSomeNeighbors : finding.evidence;
+  return (needed & ~evidence_for(finding, index)) == 0;
 }
 
 }  // namespace zaudit

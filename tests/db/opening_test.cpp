@@ -1,0 +1,134 @@
+#include "db/opening.h"
+
+#include <sqlite3.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include <csignal>
+
+#include "db/schema.h"
+#include "tests/db/samples.h"
+#include "tests/support/testing.h"
+
+namespace zaudit::testing {
+namespace {
+
+struct StoredDatabase {
+  Scratch scratch;
+  std::filesystem::path path = scratch / "test.db";
+  std::vector<DeviceReport> reports{full_report("leaf1"), full_report("leaf2")};
+
+  StoredDatabase() {
+    Database database(path, Database::Access::write);
+    store_reports(database, reports);
+  }
+
+  void migrate_with(std::string_view step) const {
+    std::vector<std::string_view> steps(migrations().begin(), migrations().end());
+    steps.push_back(step);
+    migrate(Connection(path, false), steps);
+  }
+  size_t steps_ahead() const {
+    return std::stoul(query(path, "PRAGMA user_version")) - migrations().size();
+  }
+};
+
+constexpr std::string_view kLaterStep =
+    "ALTER TABLE reports ADD COLUMN room TEXT; UPDATE reports SET room = 'hall 1';"
+    "CREATE INDEX by_text ON strings (text)";
+
+int writes_until_kill = 0;
+
+ssize_t write_until_killed(int file, const void* bytes, size_t size, off64_t at) {
+  if (--writes_until_kill == 0) raise(SIGKILL);
+  return pwrite64(file, bytes, size, at);
+}
+
+/// Runs `work` in a child that dies at SQLite's Nth write. Returns whether it came to that.
+bool killed_at_write(int number, const std::function<void()>& work) {
+  const pid_t child = fork();
+  REQUIRE(child >= 0);
+  if (child == 0) {
+    writes_until_kill = number;
+    sqlite3_vfs* files = sqlite3_vfs_find(nullptr);
+    for (const char* call : {"pwrite", "pwrite64"}) {
+      files->xSetSystemCall(files, call, reinterpret_cast<sqlite3_syscall_ptr>(write_until_killed));
+    }
+    _exit(error_of(work).empty() ? 0 : 1);
+  }
+  int status = 0;
+  waitpid(child, &status, 0);
+  REQUIRE((WIFSIGNALED(status) || status == 0));
+  return WIFSIGNALED(status);
+}
+
+}  // namespace
+
+TEST_CASE_FIXTURE(StoredDatabase, "a database carries its application id and schema version") {
+  CHECK(query(path, "PRAGMA application_id") == "2053207396");
+  CHECK(steps_ahead() == 0);
+  CHECK(query(path, "PRAGMA integrity_check") == "ok");
+}
+
+TEST_CASE_FIXTURE(StoredDatabase, "a migration applies only the steps that the file lacks") {
+  migrate_with(kLaterStep);
+  migrate_with(kLaterStep);
+  CHECK(steps_ahead() == 1);
+  CHECK(query(path, "SELECT room FROM reports") == "hall 1;hall 1");
+  CHECK(query(path, "SELECT count(*) FROM neighbors") == "4");
+  CHECK_HAS(error_of([&] { Database(path, Database::Access::read); }), "by a newer zaudit");
+}
+
+TEST_CASE_FIXTURE(StoredDatabase, "a migration that fails changes nothing") {
+  const std::string before = scratch.read("test.db");
+  CHECK_HAS(error_of([&] { migrate_with("DELETE FROM reports; SELECT * FROM nowhere"); }),
+            "nowhere");
+  CHECK((scratch.read("test.db") == before));
+}
+
+TEST_CASE_FIXTURE(StoredDatabase,
+                  "a migration that is killed at any write leaves the old version") {
+  const std::string before = scratch.read("test.db");
+  int write = 1;
+  for (; killed_at_write(write, [&] { migrate_with(kLaterStep); }); ++write) {
+    CAPTURE(write);
+    CHECK(Database(path, Database::Access::read).load().devices == reports);
+    std::filesystem::remove(scratch / "test.db-journal");
+    REQUIRE((scratch.read("test.db") == before));
+  }
+  CHECK(write > 10);
+  CHECK(steps_ahead() == 1);
+}
+
+TEST_CASE("a reader migrates a private copy of an older file") {
+  const Scratch scratch;
+  const std::filesystem::path path = scratch.write("old.db", "");
+  CHECK(Database(path, Database::Access::read).snapshots().empty());
+  CHECK(file_size(path) == 0);
+}
+
+TEST_CASE_FIXTURE(StoredDatabase, "rows that were changed or lost are refused, never judged") {
+  const std::string sound = scratch.read("test.db");
+  for (const char* damage :
+       {"DELETE FROM sighting_rows WHERE position = 1", "UPDATE sighting_rows SET port_id = port",
+        "DELETE FROM reports WHERE position = 1", "DELETE FROM strings WHERE text = 'leaf2 1 port'",
+        "UPDATE snapshots SET whole = 0"}) {
+    CAPTURE(damage);
+    scratch.write("test.db", sound);
+    query(path, damage);
+    CHECK_HAS(error_of([&] { Database(path, Database::Access::read).load(); }), "is damaged");
+  }
+}
+
+TEST_CASE("names that mean something to SQLite are plain file names") {
+  const Scratch scratch;
+  for (const char* name : {":memory:", "file:x?mode=memory"}) {
+    const std::filesystem::path before = std::filesystem::current_path();
+    current_path(scratch.path());
+    const Database database(name, Database::Access::write);
+    current_path(before);
+    CHECK(file_size(scratch / name) > 0);
+  }
+}
+
+}  // namespace zaudit::testing

@@ -1,0 +1,81 @@
+#include "tests/db/samples.h"
+
+#include "db/connection.h"
+
+#include <sqlite3.h>
+
+namespace zaudit::testing {
+namespace {
+
+/// Walks a row's `fields`, so that a field that is added later is tested too.
+struct FieldFiller {
+  std::string prefix;
+  uint32_t serial = 0;
+
+  template <class Value>
+  void operator()(const char* name, Value& value) {
+    ++serial;
+    if constexpr (std::is_same_v<Value, Text>) {
+      value = prefix + " " + name;
+    } else if constexpr (NamedEnum<Value>) {
+      value = static_cast<Value>(1 + (serial % (enum_names(value).size() - 1)));
+    } else if constexpr (std::is_same_v<Value, bool>) {
+      value = true;
+    } else if constexpr (std::is_same_v<Value, std::vector<double>>) {
+      value = {-1.25, -40, 2.5};
+    } else if constexpr (std::is_floating_point_v<Value>) {
+      value = -0.1 * serial;
+    } else if constexpr (std::is_integral_v<Value>) {
+      value = serial;
+    } else {
+      (*this)(name, value.emplace());
+    }
+  }
+};
+
+template <class Row>
+Table<Row> full_table(const std::string& device) {
+  Table<Row> table{{TableState::partial, FailureCause::login, "a reason", device + ".txt",
+                    "a format", 1'600'000'000}};
+  for (const char* row : {" 1", " 2"}) {
+    Row::fields(table.rows.emplace_back(), FieldFiller{device + row});
+  }
+  return table;
+}
+
+}  // namespace
+
+DeviceReport full_report(const std::string& device) {
+  DeviceReport report{device,
+                      device + ".example.net",
+                      "02:00:00:00:00:01",
+                      "cumulus",
+                      86'400,
+                      full_table<Sighting>(device),
+                      full_table<PortFacts>(device),
+                      full_table<PciDevice>(device)};
+  report.neighbors.rows[1].age_seconds = 77;
+  PortReadings::fields(report.ports.rows[1].readings, FieldFiller());
+  return report;
+}
+
+int64_t store_reports(Database& database, const std::vector<DeviceReport>& reports,
+                      const SnapshotInfo& info) {
+  return database.store(info, [&](const Database::AddReport& add) {
+    for (const DeviceReport& report : reports) add(report);
+  });
+}
+
+std::string query(const std::filesystem::path& database, const std::string& sql) {
+  const Connection connection(database, true);
+  std::string rows;
+  for (Statement statement(connection, sql); statement.next();) {
+    if (!rows.empty()) rows += ';';
+    for (int column = 0; column < sqlite3_column_count(statement.handle()); ++column) {
+      rows.append(column > 0 ? "|" : "").append(statement.text(column));
+    }
+  }
+  return rows;
+}
+
+}  // namespace zaudit::testing
