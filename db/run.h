@@ -9,7 +9,7 @@
 namespace zaudit {
 
 enum class Delivery : uint8_t {
-  none,  // the run had no webhook
+  none,  // the run had no webhook, or a newer snapshot had reached it first
   done,  // its changes were posted, or there were none
   failed,
 };

@@ -105,6 +105,10 @@ Delivery post_changes(const std::string& url, const Judgement& judgement, const 
                       std::optional<int64_t> max_age_seconds) {
   std::vector<Run> delivered = database.runs();
   std::erase_if(delivered, [](const Run& old) { return old.webhook != Delivery::done; });
+  const bool overtaken = std::ranges::any_of(delivered, [&](const Run& other) {
+    return other.whole && other.snapshot > run.snapshot && other.plan_digest == run.plan_digest;
+  });
+  if (overtaken) return Delivery::none;
   const std::optional<Run> told = run_before(run, delivered);
   std::optional<Changes> untold;
   if (latest.since && (!told || told->id != latest.since->id)) {

@@ -64,9 +64,11 @@ struct FaultySite : SmallSite {
         CHECK((left == before || left == after));
         if (mode == "kill") {
           CHECK(result.end == ProcessEnd::killed);
-        } else if (left == after) {
-          CHECK_MESSAGE(result.status == 0, result.err);
+        } else if (result.status == 0) {
+          CHECK(left == after);
         } else {
+          // Prune shrinks the file after its commit, and that too can fail.
+          CHECK((left == before || command[0] == "prune"));
           CHECK(result.status == 2);
           CHECK_HAS(result.err, "zaudit.db: ");
           CHECK_HAS(result.err, mode == "full" ? "No space left on device" : "Input/output error");

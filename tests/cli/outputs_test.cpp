@@ -187,6 +187,8 @@ TEST_CASE_FIXTURE(SmallSite, "a webhook hears of each change once, even after a 
   REQUIRE(server.requests().size() == 3);
   CHECK_HAS(server.requests().back().body,
             "zaudit: pass. 4 of 4 cables ok. Findings: 0 new, 3 fixed");
+  check({"--snapshot", "2", "--webhook", server.url()});
+  CHECK_MESSAGE(server.requests().size() == 3, "an old snapshot is no news");
 }
 
 }  // namespace zaudit::testing
