@@ -1,7 +1,195 @@
 #include "rules/topology/conditions.h"
 
-namespace zaudit {
+#include <fmt/format.h>
 
-void judge_topology(const Plan& /*plan*/, const Fabric& /*fabric*/, AuditResult& /*result*/) {}
+#include <algorithm>
+#include <unordered_set>
+
+#include "model/spelling.h"
+#include "rules/resolve/states.h"
+#include "rules/topology/fault_kinds.h"
+
+namespace zaudit {
+namespace {
+
+/// Counts the cases of one sort, and keeps the words for the first.
+class Cases {
+ public:
+  template <class Describe>
+  void add(Describe describe) {
+    if (count_++ == 0) first_ = describe();
+  }
+  bool empty() const { return count_ == 0; }
+  std::string words() const {
+    return count_ <= 1 ? first_ : fmt::format("{} (and {} more)", first_, with_commas(count_ - 1));
+  }
+
+ private:
+  size_t count_ = 0;
+  std::string first_;
+};
+
+struct ConditionCases {
+  Cases failures;
+  Cases doubts;
+  Cases remarks;  // what is amiss without breaking the condition
+
+  Cases& of(Holds holds) { return holds == Holds::fail ? failures : doubts; }
+  Condition judged(std::string_view name) const {
+    if (!failures.empty()) return {name, Holds::fail, failures.words()};
+    if (!doubts.empty()) return {name, Holds::unverified, doubts.words()};
+    return {name, Holds::pass, remarks.words()};
+  }
+};
+
+class ConditionJudge {
+ public:
+  ConditionJudge(const Plan& plan, const Fabric& fabric, const Hops& hops)
+      : plan_(plan), fabric_(fabric), hops_(hops) {}
+
+  std::vector<Condition> judge() {
+    for (DeviceId id = 0; id < plan_.devices.size(); ++id) {
+      if (hops_.is_switch(id)) {
+        judge_switch(plan_.devices[id]);
+      } else if (!plan_.devices[id].absent) {
+        judge_host(plan_.devices[id]);
+      }
+    }
+    for (const auto& [a, b] : hops_.stray_links()) {
+      judge_stray_link(plan_.devices[a], plan_.devices[b]);
+    }
+    for (CableId cable = 0; cable < plan_.cables.size(); ++cable) {
+      if (fabric_.states[cable] != CableState::ok) judge_switch_pair(cable);
+    }
+    return {groups_.judged("equal_groups"), bipartite_.judged("complete_bipartite"),
+            dual_homed_.judged("dual_homed"), mapping_.judged("gpu_mapping"),
+            paths_.judged("unique_paths")};
+  }
+
+ private:
+  CableState state_at(PortId port) const { return fabric_.states[plan_.ports[port].cable]; }
+  std::string spell(PortId port) const { return to_string(endpoint_of(plan_, port)); }
+
+  /// The plan's groups are equal, so the fabric's are when every switch is in it.
+  void judge_switch(const Device& device) {
+    bool dark = !device.absent;
+    for (const PortId port : device.ports) {
+      if (hops_.far_device(port) != kNone) return;
+      const PortId peer = plan_.planned_peer(port);
+      dark = dark && (state_at(port) == CableState::missing || is_known_dark(fabric_, port) ||
+                      plan_.device_of(peer).absent || is_misplugged(plan_, fabric_, peer));
+    }
+    groups_.of(dark ? Holds::fail : Holds::unverified).add([&] {
+      return fmt::format("{} of the {} group {}", device.name.view(), name_of(device.group),
+                         dark ? "has no link" : "is not seen");
+    });
+  }
+
+  void judge_stray_link(const Device& a, const Device& b) {
+    if (a.plane == b.plane && a.group != b.group) return;
+    bipartite_.failures.add([&] {
+      return fmt::format("a link joins {} and {}, {}", a.name.view(), b.name.view(),
+                         a.plane != b.plane ? "which are in different planes"
+                                            : fmt::format("both {}", name_of(a.group)));
+    });
+  }
+
+  void judge_switch_pair(CableId cable) {
+    const SwitchPair* links = hops_.pair_of(cable);
+    if (links == nullptr || !judged_pairs_.insert(links).second) return;
+    const auto describe = [&] {
+      const Link link = link_of(plan_, cable);
+      return fmt::format(
+          "{} between {} and {} {} seen",
+          links->planned == 1 ? "no link"
+                              : fmt::format("{} of {} links", links->seen, links->planned),
+          link[0].device.view(), link[1].device.view(), links->planned == 1 ? "is" : "are");
+    };
+    if (const Holds holds = hops_.state(cable); holds != Holds::pass) {
+      bipartite_.of(holds).add(describe);
+      paths_.of(holds).add(describe);
+    } else if (links->seen < links->planned) {
+      // A cable that nobody sees could be inside a group.
+      (links->undecided > 0 ? bipartite_.doubts : bipartite_.remarks).add(describe);
+    }
+  }
+
+  void judge_host(const Device& host) {
+    const auto is_ok = [&](PortId port) { return state_at(port) == CableState::ok; };
+    if (std::ranges::all_of(host.ports, is_ok)) return;
+    std::vector<PortId> ports = host.ports;
+    std::erase_if(ports, [&](PortId port) { return plan_.ports[port].gpu == kNone; });
+    const auto gpu_of = [&](PortId port) { return plan_.ports[port].gpu; };
+    std::ranges::stable_sort(ports, {}, gpu_of);
+    for (auto next = ports.begin(); next != ports.end();) {
+      const auto nic = std::ranges::equal_range(ports, gpu_of(*next), {}, gpu_of);
+      judge_nic(host, nic);
+      next = nic.end();
+    }
+    for (const PortId port : ports) judge_gpu_port(port);
+  }
+
+  void judge_nic(const Device& host, std::span<const PortId> ports) {
+    std::vector<bool> reached(size_t{2} * plan_.zcube->planes);
+    size_t unknown = 0;
+    for (const PortId port : ports) {
+      const DeviceId far = hops_.far_device(port);
+      if (hops_.is_switch(far)) {
+        const Device& found = plan_.devices[far];
+        reached[2 * found.plane + (found.group == SwitchGroup::single_rail ? 1 : 0)] = true;
+      } else if (hops_.state(plan_.ports[port].cable) == Holds::unverified) {
+        ++unknown;
+      }
+    }
+    const size_t lacking = std::ranges::count(reached, false);
+    if (lacking == 0) return;
+    const size_t first = std::find(reached.begin(), reached.end(), false) - reached.begin();
+    dual_homed_.of(lacking > unknown ? Holds::fail : Holds::unverified).add([&] {
+      return fmt::format("the NIC of GPU {} ({}) is not seen on the {} group{}",
+                         plan_.ports[ports[0]].gpu + 1, host.name.view(),
+                         first % 2 == 0 ? "multi-rail" : "single-rail",
+                         reached.size() > 2 ? fmt::format(" of plane {}", first / 2 + 1) : "");
+    });
+  }
+
+  void judge_gpu_port(PortId port) {
+    const Holds holds = hops_.state(plan_.ports[port].cable);
+    if (holds == Holds::pass) return;
+    const uint32_t gpu = plan_.ports[port].gpu + 1;
+    const std::string_view wanted = plan_.device_of(plan_.planned_peer(port)).name;
+    const DeviceId far = hops_.far_device(port);
+    mapping_.of(holds).add([&] {
+      if (far == kNone)
+        return fmt::format("GPU {} ({}) is not seen on {}", gpu, spell(port), wanted);
+      return fmt::format("GPU {} ({}) is on {} and belongs on {}", gpu, spell(port),
+                         fabric_.devices[far].name.view(), wanted);
+    });
+    paths_.of(holds).add([&] {
+      return fmt::format("the paths of GPU {} through {} are {}", gpu, wanted,
+                         holds == Holds::fail ? "broken" : "not proven");
+    });
+  }
+
+  const Plan& plan_;
+  const Fabric& fabric_;
+  const Hops& hops_;
+  std::unordered_set<const SwitchPair*> judged_pairs_;
+  ConditionCases groups_;
+  ConditionCases bipartite_;
+  ConditionCases dual_homed_;
+  ConditionCases mapping_;
+  ConditionCases paths_;
+};
+
+}  // namespace
+
+void judge_topology(const Plan& plan, const Fabric& fabric, AuditResult& result) {
+  if (plan.gpus() == 0) return;
+  const Hops hops(plan, fabric);
+  name_fault_kinds(plan, fabric, hops, result.findings);
+  if (plan.zcube && plan.zcube->levels == 2) {
+    result.zcube = ConditionJudge(plan, fabric, hops).judge();
+  }
+}
 
 }  // namespace zaudit
