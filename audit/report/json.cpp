@@ -156,7 +156,9 @@ Json repair_json(const AuditResult& result, const Repair& repair) {
     entry["text"] = step.text;
   }
   json["rack"] = repair.rack;
-  json["gpus"] = repair.gpus;
+  Json& gpus = json["gpus"] = Json::array();
+  for (const uint32_t gpu : repair.gpus) gpus.push_back(gpu + 1);
+  json["gpu_count"] = repair.gpu_count;
   json["gpu_pairs"] = repair.gpu_pairs;
   return json;
 }

@@ -81,16 +81,19 @@ void print_patterns(const AuditResult& result, PagePrinter& page) {
 }
 
 std::string impact_of(const Repair& repair) {
-  if (repair.gpus.empty() && repair.gpu_pairs == 0) return "";
+  if (repair.gpu_count == 0) return "";
   std::vector<std::string> numbers;
   for (const uint32_t gpu : repair.gpus) {
-    if (repair.gpus.size() <= 4) numbers.push_back(std::to_string(gpu));
+    if (repair.gpu_count <= 4) numbers.push_back(std::to_string(gpu + 1));
   }
   const std::string gpus = numbers.empty()
-                               ? count_of(repair.gpus.size(), "GPU")
+                               ? count_of(repair.gpu_count, "GPU")
                                : (numbers.size() == 1 ? "GPU " : "GPUs ") + list_of(numbers);
-  return fmt::format("Affects {}; {} without a planned path", gpus,
-                     count_of(repair.gpu_pairs, "GPU pair"));
+  if (repair.gpu_pairs == 0)
+    return fmt::format("Affects {}; no planned path is known to be lost", gpus);
+  return fmt::format("Affects {}; {} {} a planned path", gpus,
+                     count_of(repair.gpu_pairs, "GPU pair"),
+                     repair.gpu_pairs == 1 ? "loses" : "lose");
 }
 
 void print_repair(const Report& report, const Repair& repair, size_t number, PagePrinter& page) {

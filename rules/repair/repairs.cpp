@@ -1,7 +1,82 @@
 #include "rules/repair/repairs.h"
 
-namespace zaudit {
+#include <algorithm>
+#include <tuple>
 
-void plan_repairs(const Plan& /*plan*/, const Fabric& /*fabric*/, AuditResult& /*result*/) {}
+#include "model/spelling.h"
+#include "rules/repair/draft.h"
+#include "rules/topology/impact.h"
+
+namespace zaudit {
+namespace {
+
+/// For each device, where its rack and unit come on a walk through the hall, and where the device
+/// itself does. Those with no rack come last.
+std::vector<std::pair<uint32_t, uint32_t>> walking_order(const Rewiring& rewiring,
+                                                         const std::vector<Draft>& drafts) {
+  std::vector<DeviceId> devices;
+  for (const Draft& draft : drafts) devices.push_back(draft.place);
+  std::ranges::sort(devices);
+  devices.erase(std::ranges::unique(devices).begin(), devices.end());
+  const auto stands_before = [&](DeviceId a, DeviceId b) {
+    const Text& first = rewiring.rack_of(a);
+    const Text& second = rewiring.rack_of(b);
+    if (first.empty() || second.empty()) return second.empty() && !first.empty();
+    if (first != second) return natural_less(first, second);
+    return rewiring.plan.devices[a].unit < rewiring.plan.devices[b].unit;
+  };
+  std::ranges::sort(devices, natural_less,
+                    [&](DeviceId id) { return rewiring.fabric.devices[id].name.view(); });
+  std::ranges::stable_sort(devices, stands_before);
+  std::vector<std::pair<uint32_t, uint32_t>> order(rewiring.fabric.devices.size());
+  uint32_t spot = 0;
+  for (uint32_t index = 0; index < devices.size(); ++index) {
+    if (index > 0 && stands_before(devices[index - 1], devices[index])) ++spot;
+    order[devices[index]] = {spot, index};
+  }
+  return order;
+}
+
+/// Repairs that others build on keep their order, ahead of the rest.
+std::vector<Draft> in_order_of_work(const Rewiring& rewiring, std::vector<Draft> drafts) {
+  const auto order = walking_order(rewiring, drafts);
+  std::vector<std::tuple<bool, uint32_t, bool, uint32_t, uint32_t>> keys;
+  for (uint32_t index = 0; index < drafts.size(); ++index) {
+    const Draft& draft = drafts[index];
+    const auto [spot, device] = order[draft.place];
+    keys.push_back(draft.prepares ? std::tuple(false, 0U, false, 0U, index)
+                                  : std::tuple(true, spot, draft.settles_doubt, device, index));
+  }
+  std::ranges::sort(keys);
+  std::vector<Draft> ordered;
+  ordered.reserve(drafts.size());
+  for (const auto& key : keys) ordered.push_back(std::move(drafts[std::get<4>(key)]));
+  return ordered;
+}
+
+}  // namespace
+
+void plan_repairs(const Plan& plan, const Fabric& fabric, AuditResult& result) {
+  if (result.findings.empty()) return;
+  Rewiring rewiring(plan, fabric, result.findings);
+  std::vector<Draft> drafts;
+  draft_exchanges(rewiring, drafts);
+  draft_dark_spots(rewiring, drafts);
+  draft_plug_steps(rewiring, drafts);
+  draft_inspections(rewiring, result.findings, drafts);
+  if (drafts.empty()) return;
+  drafts = in_order_of_work(rewiring, std::move(drafts));
+
+  const Hops hops(plan, fabric);
+  Impact impact(plan, hops);
+  for (Draft& draft : drafts) {
+    draft.repair.rack = rewiring.rack_of(draft.place);
+    std::ranges::sort(draft.repair.findings);
+    impact.measure(draft.cables, draft.repair);
+  }
+  result.patterns = find_patterns(rewiring, drafts);
+  result.repairs.reserve(drafts.size());
+  for (Draft& draft : drafts) result.repairs.push_back(std::move(draft.repair));
+}
 
 }  // namespace zaudit

@@ -1,0 +1,155 @@
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <map>
+#include <tuple>
+
+#include "model/spelling.h"
+#include "rules/checks/cabling/port_view.h"
+#include "rules/repair/draft.h"
+#include "rules/repair/instructions.h"
+#include "rules/topology/hops.h"
+
+namespace zaudit {
+namespace {
+
+/// Cables that one action at one device would settle. The causes are the names of the rules that
+/// report them for the whole device.
+struct Inquiry {
+  std::string_view cause;
+  Uncertainty first;
+  std::vector<PortId> ports;
+};
+
+class Inspector {
+ public:
+  explicit Inspector(Rewiring& rewiring)
+      : rewiring_(rewiring),
+        plan_(rewiring.plan),
+        fabric_(rewiring.fabric),
+        open_ends_(plan_.devices.size()) {}
+
+  void run(const std::vector<Finding>& findings, std::vector<Draft>& drafts) {
+    std::vector<CableId> cables = rewiring_.faulty_cables();
+    std::erase_if(cables, [&](CableId cable) { return !rewiring_.is_open(cable); });
+    for (const CableId cable : cables) {
+      for (const PortId end : plan_.cables[cable].ends) ++open_ends_[plan_.ports[end].device];
+    }
+    for (const CableId cable : cables) file(cable);
+    std::map<std::pair<std::string_view, std::string_view>, uint32_t> on_devices;
+    for (uint32_t index = 0; index < findings.size() && !cables.empty(); ++index) {
+      const Finding& finding = findings[index];
+      if (finding.cable || finding.waiver != nullptr) continue;
+      on_devices.try_emplace({finding.rule, finding.subject.device}, index);
+    }
+    for (const auto& [key, inquiry] : inquiries_) {
+      Draft& draft = drafts.emplace_back(draft_of(inquiry));
+      const auto advice = on_devices.extract({inquiry.cause, plan_.devices[draft.place].name});
+      if (advice) draft.repair.findings.push_back(advice.mapped());
+    }
+  }
+
+ private:
+  std::string_view cause_at(PortId id) const {
+    const FabricPort& port = fabric_.ports[id];
+    const FabricDevice& device = fabric_.devices[port.device];
+    if (device.other_naming) return "port-naming";
+    if (setting_of(port) != PortSetting::fine) return "port-config";
+    return is_collected(device) || port.doubt != Doubt::none ? "unverified" : "not-collected";
+  }
+
+  /// Of a cable's two devices, the one with the greater share of its cables in doubt is the
+  /// likelier cause. The larger one settles more at once.
+  PortId likelier_end(PortId a, PortId b) const {
+    const uint64_t a_ports = plan_.device_of(a).ports.size();
+    const uint64_t b_ports = plan_.device_of(b).ports.size();
+    const auto rank = [&](PortId port, uint64_t own, uint64_t others) {
+      return std::tuple(open_ends_[plan_.ports[port].device] * others,
+                        plan_.device_of(port).role != Role::host, own);
+    };
+    return rank(a, a_ports, b_ports) >= rank(b, b_ports, a_ports) ? a : b;
+  }
+
+  Uncertainty doubt_at(PortId port) const {
+    const bool settled = rewiring_.content(port) <= Content::empty || plan_.device_of(port).absent;
+    if (settled && fabric_.states[plan_.ports[port].cable] != CableState::unverified) return {};
+    if (fabric_.ports[port].peer == kNone) return uncertainty_at(fabric_, port);
+    return {"what " + to_string(fabric_.endpoint(port)) + " leads to is not known",
+            "Collect again after the other repairs.", 1};
+  }
+
+  void file(CableId cable) {
+    auto [port, other] = plan_.cables[cable].ends;
+    Uncertainty doubt = doubt_at(port);
+    Uncertainty other_doubt = doubt_at(other);
+    const bool alike = doubt.weight == other_doubt.weight;
+    if (alike ? likelier_end(port, other) == other : other_doubt.weight > doubt.weight) {
+      std::swap(port, other);
+      std::swap(doubt, other_doubt);
+    }
+    const std::string_view cause = cause_at(port);
+    if (cause == "unverified" && other_doubt.weight > 0) port = likelier_end(port, other);
+    const std::string advice = cause == "unverified" ? doubt.advice.str() : "";
+    Inquiry& inquiry = inquiries_[{plan_.ports[port].device, cause, advice}];
+    if (inquiry.ports.empty()) inquiry = {cause, std::move(doubt)};
+    inquiry.ports.push_back(port);
+  }
+
+  Draft draft_of(const Inquiry& inquiry) {
+    const PortId port = inquiry.ports[0];
+    Draft draft{.place = plan_.ports[port].device, .settles_doubt = true};
+    for (const PortId end : inquiry.ports) draft.take(rewiring_, plan_.ports[end].cable);
+    const size_t count = inquiry.ports.size();
+    const size_t wrong = draft.cables.size();
+    const std::string_view device = plan_.device_of(port).name;
+    const std::string subject =
+        count == 1 ? "The cable " + to_string(link_of(plan_, plan_.ports[port].cable))
+                   : fmt::format("{} of {}", count_of(count, "cable"), device);
+    const std::string state =
+        wrong == count ? fmt::format("{} wrong, but the steps to mend {} cannot be told",
+                                     count == 1 ? "is" : "are", count == 1 ? "it" : "them")
+        : wrong > 0    ? fmt::format("cannot be traced, and {} of them must be wrong", wrong)
+                       : "cannot be verified";
+    const bool whole_device = inquiry.cause == "not-collected" || inquiry.cause == "port-naming";
+    draft.repair.cause = inquiry.cause;
+    draft.repair.summary = fmt::format("{} {}: {}{}", subject, state, inquiry.first.why,
+                                       count > 1 && !whole_device ? ", for one" : "");
+    Endpoint spot = rewiring_.endpoint(port);
+    if (count > 1 || whole_device) spot.port = {};
+    draft.repair.steps.push_back(
+        {Action::inspect, spot, {}, instruction(inquiry, located_device(rewiring_, draft.place))});
+    return draft;
+  }
+
+  std::string instruction(const Inquiry& inquiry, const std::string& device) const {
+    if (inquiry.cause == "not-collected") {
+      return fmt::format("Collect the LLDP neighbours of {}, and check again", device);
+    }
+    if (inquiry.cause == "port-naming") {
+      return fmt::format("Map the port names of {} to the plan's, and check again", device);
+    }
+    const std::string ports = port_names(rewiring_, inquiry.ports, 8);
+    if (inquiry.cause == "port-config") {
+      return fmt::format("On {}, correct the settings of {}, and collect again; leave the cables",
+                         device, ports);
+    }
+    std::string_view advice = inquiry.first.advice;
+    if (advice.ends_with('.')) advice.remove_suffix(1);
+    return fmt::format("For {} of {}: {}", ports, device, advice);
+  }
+
+  Rewiring& rewiring_;
+  const Plan& plan_;
+  const Fabric& fabric_;
+  std::vector<uint64_t> open_ends_;  // by device
+  std::map<std::tuple<DeviceId, std::string_view, std::string>, Inquiry> inquiries_;
+};
+
+}  // namespace
+
+void draft_inspections(Rewiring& rewiring, const std::vector<Finding>& findings,
+                       std::vector<Draft>& drafts) {
+  Inspector(rewiring).run(findings, drafts);
+}
+
+}  // namespace zaudit

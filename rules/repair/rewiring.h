@@ -1,0 +1,89 @@
+#pragma once
+
+#include <map>
+#include <unordered_map>
+#include <vector>
+
+#include "model/audit_result.h"
+#include "rules/resolve/fabric.h"
+
+namespace zaudit {
+
+/// What the evidence shows in a port.
+enum class Content : uint8_t {
+  plug,     // its far end is known
+  empty,    // or as good as empty: a dead cable looks the same
+  unseen,   // nobody looked, or nobody could have seen a cable there
+  unknown,  // something is there, or the port is not set up to show it
+};
+
+/// The fabric as it will be after the steps so far, and the findings that no repair has taken yet.
+/// Ports have the fabric's ids.
+class Rewiring {
+ public:
+  Rewiring(const Plan& planned, const Fabric& seen, const std::vector<Finding>& findings);
+
+  const Plan& plan;
+  const Fabric& fabric;
+
+  size_t port_count() const { return peers_.size(); }
+  bool is_planned(PortId port) const { return port < plan.ports.size(); }
+  DeviceId device_of(PortId port) const { return described(port).device; }
+  const Text& name_of_port(PortId port) const { return described(port).name; }
+  Endpoint endpoint(PortId port) const {
+    return {fabric.devices[device_of(port)].name, name_of_port(port)};
+  }
+  /// Empty for a foreign device, and where the plan does not say.
+  const Text& rack_of(DeviceId device) const;
+  /// 0 for one device, 1 for one rack, else 2.
+  uint8_t distance(DeviceId a, DeviceId b) const;
+  /// Whether the port is a lane of a breakout cage with no plug of its own.
+  bool is_bare_lane(PortId port) const;
+
+  PortId peer(PortId port) const { return peers_[port]; }
+  Content content(PortId port) const { return contents_[port]; }
+  /// The port that it should be linked to; kNone for a spare port, or one of an absent device.
+  PortId wanted_peer(PortId port) const;
+  bool is_right(PortId port) const {
+    return is_planned(port) && peers_[port] == plan.planned_peer(port);
+  }
+
+  /// Whether a planned port has its cable, or is empty and waits for an absent device.
+  bool is_settled(PortId port) const {
+    return is_right(port) ||
+           (is_planned(port) && contents_[port] == Content::empty && wanted_peer(port) == kNone);
+  }
+
+  /// Exchanges what is in two ports, be it a plug or nothing.
+  void exchange(PortId a, PortId b);
+  void connect(PortId a, PortId b);
+  void remove(PortId port);
+  /// A spare port that no evidence has named.
+  PortId add_port(DeviceId device, const Text& name, Content content);
+
+  /// The cables that had an unwaived finding at the start.
+  const std::vector<CableId>& faulty_cables() const { return faulty_; }
+  bool is_open(CableId cable) const { return open_[cable] != kNone; }
+  /// These return the index of the finding, which is then no longer open; kNone where none is.
+  uint32_t take_finding(CableId cable);
+  uint32_t take_extra_finding(PortId port);
+  /// One end of each extra link whose finding is open.
+  std::vector<PortId> open_extras() const;
+
+ private:
+  const FabricPort& described(PortId port) const {
+    return port < fabric.ports.size() ? fabric.ports[port] : added_[port - fabric.ports.size()];
+  }
+  void note_contents();
+  void note_findings(const std::vector<Finding>& findings);
+
+  std::vector<PortId> peers_;
+  std::vector<Content> contents_;
+  std::vector<FabricPort> added_;
+  std::vector<bool> broken_out_;  // by planned device
+  std::vector<CableId> faulty_;
+  std::vector<uint32_t> open_;         // by cable: its finding
+  std::map<PortId, uint32_t> extras_;  // at both ends of an extra link: its finding
+};
+
+}  // namespace zaudit
