@@ -198,13 +198,26 @@ class PortIdentifier {
     return take(match, entry->second, basis);
   }
 
+  /// A switch lists Eth1/2 and sends Ethernet1/2. The long form is the one that plans use, and
+  /// keeps a finding's id the same whichever end was collected.
+  void prefer_long_name(PortId port, const Text& sent) {
+    Text& name = fabric_.ports[port].name;
+    if (std::ranges::count_if(sent.view(), is_letter) >
+        std::ranges::count_if(name.view(), is_letter)) {
+      name = sent;
+    }
+  }
+
   bool take_name(Match& match) {
     const DevicePorts& known = devices_[match.device];
     const Spelling& name = spellings_.reported(match.device, match.sighting->port_id);
     const PortId aliased = known.aliases.find(name.key);
     const bool sends_alias = is_sonic(match.device);
     if (sends_alias && take(match, aliased, PortBasis::alias)) return true;
-    if (take(match, known.find(name.key), PortBasis::id)) return true;
+    if (take(match, known.find(name.key), PortBasis::id)) {
+      if (!is_planned(match.to)) prefer_long_name(match.to, name.name);
+      return true;
+    }
     if (take(match, aliased, PortBasis::alias)) return true;
     return !sends_alias && match.device < plan_.devices.size() && is_familiar(match.device, name) &&
            take_unlisted(match, name, PortBasis::id);

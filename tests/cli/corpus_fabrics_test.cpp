@@ -1,5 +1,6 @@
+#include <fmt/format.h>
+
 #include <algorithm>
-#include <map>
 #include <set>
 
 #include "io/json_input.h"
@@ -86,7 +87,8 @@ TEST_CASE("real fabrics pass their cable lists, and fail exactly the altered cab
         "1", "miscabled " + std::ranges::min(last), "miscabled " + std::ranges::min(other),
         "missing " + std::ranges::min(last) + "7", "extra " + cables[3][0]};
     altered[3] = {last[0] + "7", last[1] + "7"};
-    CHECK(check_against(scratch, altered) == expected);
+    CHECK(fmt::to_string(fmt::join(check_against(scratch, altered), "\n")) ==
+          fmt::to_string(fmt::join(expected, "\n")));
   }
 }
 
