@@ -120,7 +120,7 @@ Json finding_json(const Plan& plan, const Finding& finding) {
   if (finding.kind != FaultKind::none) json["kind"] = name_of(finding.kind);
   if (finding.planned != kNone) {
     if (const uint32_t gpu = gpu_of(plan, finding.planned); gpu != kNone) {
-      json["gpu"] = gpu;
+      json["gpu"] = gpu + 1;
       json["rail"] = gpu % plan.gpus_per_host();
     }
     if (const Text label = plan.cables[finding.planned].label(); !label.empty())

@@ -42,7 +42,7 @@ std::string finding_details(const Report& report, const Finding& finding) {
   if (finding.kind != FaultKind::none) parts.emplace_back(name_of(finding.kind));
   if (finding.planned != kNone) {
     if (const uint32_t gpu = gpu_of(plan, finding.planned); gpu != kNone) {
-      parts.push_back(fmt::format("GPU {}, rail {}", gpu, gpu % plan.gpus_per_host()));
+      parts.push_back(fmt::format("GPU {}, rail {}", gpu + 1, gpu % plan.gpus_per_host()));
     }
     const Text label = plan.cables[finding.planned].label();
     if (!label.empty()) parts.push_back("label " + label.str());
