@@ -11,6 +11,9 @@ namespace zaudit {
 namespace {
 
 constexpr size_t kMaxUnpackedBytes = 2 * kMaxFileBytes;
+// Real sheets pack some 10 to 30 times.
+constexpr size_t kMaxPackingRatio = 200;
+constexpr size_t kAnyRatioBytes = size_t{8} << 20;
 constexpr size_t kXmlBatchBytes = size_t{1} << 18;
 constexpr size_t kMaxXmlBatchBytes = size_t{16} << 20;
 constexpr size_t kNowhere = std::string_view::npos;
@@ -56,7 +59,8 @@ size_t end_of_last(std::string_view xml, const std::string& opening) {
 
 }  // namespace
 
-XlsxPackage::XlsxPackage(std::string_view file, std::string_view bytes) : file_(file) {
+XlsxPackage::XlsxPackage(std::string_view file, std::string_view bytes)
+    : file_(file), packed_(bytes.size()) {
   zip_source_t* source = zip_source_buffer_create(bytes.data(), bytes.size(), 0, nullptr);
   zip_t* archive = source != nullptr ? zip_open_from_source(source, ZIP_RDONLY, nullptr) : nullptr;
   if (archive == nullptr) {
@@ -76,6 +80,10 @@ std::optional<std::string> XlsxPackage::part(const std::string& name) {
   if (stat.size > kMaxFileBytes || (unpacked_ += stat.size) > kMaxUnpackedBytes) {
     refuse(fmt::format("the workbook unpacks to over the limit of {} MiB a sheet or {} MiB in all",
                        kMaxFileBytes >> 20, kMaxUnpackedBytes >> 20));
+  }
+  if (unpacked_ > kAnyRatioBytes + kMaxPackingRatio * packed_) {
+    refuse(fmt::format("the workbook unpacks to over the limit of {} times its size",
+                       kMaxPackingRatio));
   }
   const std::unique_ptr<zip_file_t, decltype(&zip_fclose)> entry(
       zip_fopen_index(archive_.get(), stat.index, 0), zip_fclose);

@@ -30,6 +30,7 @@ class XlsxPackage {
  private:
   std::string_view file_;
   std::shared_ptr<zip> archive_;
+  size_t packed_;
   size_t unpacked_ = 0;
 };
 

@@ -1,7 +1,7 @@
 #include "audit/cli/local_collection.h"
+#include "audit/cli/plan_file.h"
 #include "audit/cli/polling.h"
 #include "audit/recording.h"
-#include "plan/load.h"
 
 namespace zaudit {
 namespace {
@@ -31,7 +31,7 @@ Exit run_collect(const Arguments& arguments) {
   }
   const bool quiet = arguments.has("--quiet");
   const PollOptions options = read_poll_options(arguments);
-  const Plan plan = load_plan(arguments.text("--plan"));
+  const Plan plan = load_plan_and_warn(arguments.text("--plan"));
   const Scope scope = read_scope(arguments, plan);
   const std::vector<DeviceId> devices = devices_to_poll(plan, scope, quiet);
   Database database = open_database(arguments, Database::Access::write);

@@ -3,12 +3,12 @@
 #include <nlohmann/json.hpp>
 #include <utility>
 
+#include "audit/cli/plan_file.h"
 #include "audit/history/link_changes.h"
 #include "audit/recording.h"
 #include "audit/report/changes.h"
 #include "model/error.h"
 #include "model/spelling.h"
-#include "plan/load.h"
 
 namespace zaudit {
 namespace {
@@ -174,7 +174,7 @@ void write_diff_json(const Diff& diff, std::ostream& out) {
 
 Exit run_diff(const Arguments& arguments) {
   constexpr size_t kMostListed = 20;
-  const Plan plan = load_plan(arguments.text("--plan"));
+  const Plan plan = load_plan_and_warn(arguments.text("--plan"));
   Database database = open_database(arguments, Database::Access::read);
   Diff diff;
   database.in_turn([&] {

@@ -3,12 +3,12 @@
 #include <map>
 #include <nlohmann/json.hpp>
 
+#include "audit/cli/plan_file.h"
 #include "audit/history/port_history.h"
 #include "audit/recording.h"
 #include "audit/report/aligned_table.h"
 #include "audit/report/json_parts.h"
 #include "model/spelling.h"
-#include "plan/load.h"
 
 namespace zaudit {
 namespace {
@@ -119,7 +119,7 @@ Sheet periods_sheet(const std::vector<PortPeriod>& periods) {
 }
 
 Plan plan_for_names(const Arguments& arguments, const Database& database) {
-  if (arguments.has("--plan")) return load_plan(arguments.text("--plan"));
+  if (arguments.has("--plan")) return load_plan_and_warn(arguments.text("--plan"));
   const std::vector<Run> runs = database.runs();
   return runs.empty() ? Plan() : database.plan(runs.back());
 }

@@ -1,11 +1,11 @@
 #include <fmt/format.h>
 
 #include "audit/cli/local_collection.h"
+#include "audit/cli/plan_file.h"
 #include "audit/cli/polling.h"
 #include "audit/cli/signing_off.h"
 #include "audit/judging.h"
 #include "audit/recording.h"
-#include "plan/load.h"
 #include "rules/resolve/device_names.h"
 
 namespace zaudit {
@@ -72,7 +72,7 @@ Exit run_on_fleet(const Arguments& arguments, const Plan& plan, Judging& judging
 }
 
 Exit run_run(const Arguments& arguments) {
-  const Plan plan = load_plan(arguments.text("--plan"));
+  const Plan plan = load_plan_and_warn(arguments.text("--plan"));
   Judging judging = read_judging(arguments, plan);
   const bool saved = arguments.has("--from");
   if (!saved && !collects_locally(arguments)) return run_on_fleet(arguments, plan, judging);

@@ -8,6 +8,7 @@
 #include <utility>
 
 #include "audit/cli/interrupts.h"
+#include "audit/cli/plan_file.h"
 #include "audit/cli/polling.h"
 #include "audit/cli/status_line.h"
 #include "audit/cli/terminal.h"
@@ -15,7 +16,6 @@
 #include "audit/recording.h"
 #include "audit/watching.h"
 #include "model/spelling.h"
-#include "plan/load.h"
 
 namespace zaudit {
 namespace {
@@ -136,7 +136,7 @@ Exit run_watch(const Arguments& arguments) {
   const std::chrono::seconds interval(*arguments.seconds("--interval"));
   if (interval.count() < 1) throw Error("--interval takes 1s or more");
   const std::optional<int64_t> limit = arguments.seconds("--for");
-  const Plan plan = load_plan(arguments.text("--plan"));
+  const Plan plan = load_plan_and_warn(arguments.text("--plan"));
   Scope scope = read_scope(arguments, plan);
   // It skips optics and counters, so even a watch of everything is no whole audit.
   if (scope.text.empty()) scope.text = "--only *";

@@ -24,7 +24,7 @@ int64_t take_template_number(std::string_view& field, std::string_view marks, si
 }  // namespace
 
 NameTemplate::NameTemplate(std::string_view pattern, const std::vector<std::string_view>& fields) {
-  if (pattern.size() > 255) throw Error("a name is longer than 255 characters");
+  size_t longest = pattern.size();
   while (true) {
     const size_t open = pattern.find_first_of("{}");
     if (open == std::string_view::npos) break;
@@ -41,9 +41,11 @@ NameTemplate::NameTemplate(std::string_view pattern, const std::vector<std::stri
       throw Error(fmt::format("unknown field {{{}}}; the fields here are {{{}}}", written,
                               fmt::join(fields, "}, {")));
     }
+    longest += std::max<size_t>(field.width, written.size() + 2) - (written.size() + 2);
     fields_.push_back(std::move(field));
     pattern.remove_prefix(close + 1);
   }
+  if (longest > 255) throw Error("a name is longer than 255 characters");
   ending_ = pattern;
 }
 

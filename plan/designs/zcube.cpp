@@ -149,9 +149,9 @@ DesignCounts count_design(const ZCubeDesign& design) {
           .gpu_cables = uint64_t{design.planes} * design.gpus * zcube_ports_per_plane(design),
           .fabric_cables = design.planes * per_level * links * (design.levels - 1),
           .switch_ports = static_cast<uint32_t>(k + links * (design.levels > 2 ? 2 : 1)),
-          .switch_hops = per_level == 1   ? 1
-                         : design.partial ? 4
-                                          : design.levels};
+          .switch_hops = per_level == 1            ? 1
+                         : design.partial && k > 2 ? 4
+                                                   : design.levels};
 }
 
 Layout lay_out(const ZCubeDesign& design) {
