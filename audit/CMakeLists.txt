@@ -2,6 +2,13 @@ zaudit_library(audit model io plan collectors db rules)
 set_source_files_properties(version.cpp PROPERTIES
   COMPILE_DEFINITIONS ZAUDIT_VERSION="${PROJECT_VERSION}" SKIP_PRECOMPILE_HEADERS ON)
 
+file(GLOB page_files CONFIGURE_DEPENDS web/page/*)
+set(embed_page ${PROJECT_SOURCE_DIR}/cmake/embed_page.cmake)
+add_custom_command(OUTPUT page_sources.cpp DEPENDS ${page_files} ${embed_page} VERBATIM
+  COMMAND ${CMAKE_COMMAND} -DFOLDER=${CMAKE_CURRENT_SOURCE_DIR}/web/page -DOUTPUT=page_sources.cpp
+    -P ${embed_page})
+target_sources(zaudit_audit PRIVATE page_sources.cpp)
+
 add_executable(zaudit cli/main.cpp)
 target_link_libraries(zaudit PRIVATE zaudit_audit)
 

@@ -55,6 +55,7 @@ Exit judge(const Judging& judging, const Plan& plan, const Snapshot& snapshot, D
 
   // Overlapping runs take turns here, so that each change is told once.
   Run run = run_of(judgement);
+  report.trend = trend_up_to(run, database);
   std::optional<std::string> news;
   database.in_turn([&] {
     const Changes changes = date_findings(judgement, run, database);

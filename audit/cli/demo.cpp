@@ -1,6 +1,7 @@
 #include <fmt/format.h>
 
 #include <iostream>
+#include <sstream>
 
 #include "audit/cli/terminal.h"
 #include "audit/judging.h"
@@ -38,6 +39,22 @@ std::string demo_racks() {
   return list;
 }
 
+void write_demo_page(const Arguments& arguments, std::string_view page) {
+  const std::filesystem::path file =
+      arguments.has("--page")
+          ? std::filesystem::path(arguments.text("--page"))
+          : std::filesystem::path(arguments.text("--keep")) / "zaudit-demo.html";
+  try {
+    replace_file(file, page);
+    print_note(
+        fmt::format("Open {} in a browser for the same report with pictures.", file.string()));
+  } catch (const Error& error) {
+    // The demo still runs in a folder that cannot be written.
+    if (arguments.has("--page")) throw;
+    print_warning(fmt::format("{}; --page puts the page elsewhere", error.what()));
+  }
+}
+
 Exit run_demo(const Arguments& arguments) {
   const TemporaryFolder scratch;
   const std::filesystem::path folder =
@@ -60,10 +77,14 @@ Exit run_demo(const Arguments& arguments) {
   Database database(folder / "zaudit.db", Database::Access::write);
   const Recording recording =
       record_import(database, {.paths = {folder / "output"}}, {}, {.keep = true, .quiet = true});
-  judge({.outputs = {{find_report_writer(arguments.text("--format"))}}}, plan, recording.snapshot,
-        database);
+  std::ostringstream page;
+  judge(
+      {.outputs = {{find_report_writer(arguments.text("--format"))}},
+       .on_report = [&](const Report& report) { find_report_writer("html")->write(report, page); }},
+      plan, recording.snapshot, database);
+  std::cout.flush();
+  write_demo_page(arguments, page.view());
   if (arguments.has("--keep")) {
-    std::cout.flush();
     print_note(fmt::format("The plan, the output and the database are in {}.", folder.string()));
   }
   return Exit::pass;
@@ -77,6 +98,9 @@ Command demo_command() {
           {{.name = "--keep",
             .value = "DIR",
             .help = "Leave the plan, the devices' output and the database here"},
+           {.name = "--page",
+            .value = "FILE",
+            .help = "Where to write the HTML report (default: zaudit-demo.html, here or in DIR)"},
            format_option({"text", "json"})},
           run_demo};
 }

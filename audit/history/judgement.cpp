@@ -65,4 +65,12 @@ Run run_of(const Judgement& judgement) {
   return run;
 }
 
+std::vector<Run> trend_up_to(const Run& run, const Database& database) {
+  constexpr size_t kMostRuns = 60;
+  std::vector<Run> trend = database.trend(kMostRuns);
+  std::erase_if(trend, [&](const Run& other) { return other.snapshot >= run.snapshot; });
+  if (run.whole) trend.push_back(run);
+  return trend;
+}
+
 }  // namespace zaudit

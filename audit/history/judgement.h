@@ -27,4 +27,7 @@ Timestamp taken_at(const Snapshot& snapshot);
 /// The judgement as the database keeps it, without its findings.
 Run run_of(const Judgement& judgement);
 
+/// The last runs on whole snapshots before this run's, oldest first, and this run if it is whole.
+std::vector<Run> trend_up_to(const Run& run, const Database& database);
+
 }  // namespace zaudit

@@ -2,6 +2,7 @@
 
 #include <ostream>
 
+#include "db/run.h"
 #include "model/audit_result.h"
 #include "rules/resolve/fabric.h"
 
@@ -15,6 +16,7 @@ struct Report {
   const AuditResult& result;
   bool colour = false;
   bool every_finding = false;  // the text lists them all, where it would summarise
+  std::vector<Run> trend;      // on whole snapshots up to this one, oldest first
 };
 
 void write_text(const Report& report, std::ostream& out);

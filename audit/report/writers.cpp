@@ -5,6 +5,7 @@
 
 namespace zaudit {
 
+void write_html(const Report& report, std::ostream& out);
 void write_prometheus(const Report& report, std::ostream& out);
 void write_junit(const Report& report, std::ostream& out);
 void write_findings_csv(const Report& report, std::ostream& out);
@@ -14,6 +15,7 @@ std::span<const ReportWriter> report_writers() {
   static constexpr std::array kWriters{
       ReportWriter{"text", write_text, ".txt"},
       ReportWriter{"json", write_json, ".json"},
+      ReportWriter{"html", write_html, ".html"},
       ReportWriter{"prometheus", write_prometheus, ".prom"},
       ReportWriter{"junit", write_junit, ".xml"},
       ReportWriter{"csv", write_findings_csv, ".csv"},

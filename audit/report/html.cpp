@@ -1,0 +1,9 @@
+#include "audit/web/page.h"
+
+namespace zaudit {
+
+void write_html(const Report& report, std::ostream& out) {
+  out << render_page(report, open_tasks(report));
+}
+
+}  // namespace zaudit

@@ -1,0 +1,106 @@
+#include "audit/web/packed_tables.h"
+
+#include <fmt/format.h>
+#include <openssl/evp.h>
+#include <zlib.h>
+
+#include "model/error.h"
+#include "model/plan.h"
+#include "model/spelling.h"
+
+namespace zaudit {
+namespace {
+
+/// `printable` leaves no control character, so only two need an escape.
+void append_json_string(std::string& json, std::string_view text) {
+  json += '"';
+  for (const char c : printable(text)) {
+    if (c == '"' || c == '\\') json += '\\';
+    json += c;
+  }
+  json += '"';
+}
+
+std::string deflated(std::string_view bytes) {
+  uLongf size = compressBound(bytes.size());
+  std::string packed(size, '\0');
+  if (compress(reinterpret_cast<Bytef*>(packed.data()), &size,
+               reinterpret_cast<const Bytef*>(bytes.data()), bytes.size()) != Z_OK) {
+    throw Error("cannot compress the page's data: out of memory");
+  }
+  packed.resize(size);
+  return packed;
+}
+
+}  // namespace
+
+PackedTables::Table& PackedTables::add(std::string_view name) {
+  return tables_.emplace_back(*this, name);
+}
+
+int64_t PackedTables::string_number(std::string_view text) {
+  if (const auto found = string_numbers_.find(text); found != string_numbers_.end()) {
+    return found->second;
+  }
+  const auto number = static_cast<int64_t>(strings_.size());
+  string_numbers_.emplace(strings_.emplace_back(text), number);
+  return number;
+}
+
+std::string PackedTables::pack() const {
+  std::string json = R"({"strings":[)";
+  for (const std::string& text : strings_) {
+    if (&text != strings_.data()) json += ',';
+    append_json_string(json, text);
+  }
+  json += R"(],"tables":{)";
+  for (const Table& table : tables_) {
+    if (&table != &tables_.front()) json += ',';
+    json += fmt::format(R"("{}":[)", table.name_);
+    for (const Table::Column& column : table.columns_) {
+      if (&column != table.columns_.data()) json += ',';
+      json += fmt::format(R"({{"name":"{}","text":{},"differences":[{}]}})", column.name,
+                          column.is_text, column.differences);
+    }
+    json += ']';
+  }
+  return base64(deflated(json + "}}"));
+}
+
+PackedTables::Table& PackedTables::Table::row() {
+  next_column_ = 0;
+  return *this;
+}
+
+PackedTables::Table& PackedTables::Table::number(std::string_view column, int64_t value) {
+  return append(column, false, value);
+}
+
+PackedTables::Table& PackedTables::Table::index(std::string_view column, uint32_t value) {
+  return append(column, false, value == kNone ? -1 : int64_t{value});
+}
+
+PackedTables::Table& PackedTables::Table::text(std::string_view column, std::string_view value) {
+  return append(column, true, owner_.string_number(value));
+}
+
+PackedTables::Table& PackedTables::Table::append(std::string_view column, bool is_text,
+                                                 int64_t value) {
+  if (next_column_ == columns_.size()) columns_.push_back({column, is_text});
+  Column& cells = columns_[next_column_++];
+  if (!cells.differences.empty()) cells.differences += ',';
+  const fmt::format_int digits(value - cells.last);
+  cells.differences.append(digits.data(), digits.size());
+  cells.last = value;
+  return *this;
+}
+
+std::string base64(std::string_view bytes) {
+  std::string text((bytes.size() + 2) / 3 * 4 + 1, '\0');
+  text.resize(EVP_EncodeBlock(reinterpret_cast<unsigned char*>(text.data()),
+                              reinterpret_cast<const unsigned char*>(bytes.data()),
+                              static_cast<int>(bytes.size())));
+  return text;
+}
+
+}  // namespace zaudit

@@ -1,0 +1,194 @@
+// Devices as the technician sees them, with the ports to touch marked, and arrows from where a
+// plug is to where it belongs. Ports are in the order of their names, odd cages above even ones.
+import { detailUrl, svg } from "./elements.js";
+import { markAt } from "./marks.js";
+import { groupBy, isFault, naturalOrder } from "./model.js";
+
+/** @typedef {import("./model.js").Audit} Audit */
+/** @typedef {{x: number, y: number, width: number, height: number}} Box */
+/** @typedef {{name: string, port: number}} Socket port is -1 where only a step names it */
+/** @typedef {{heading: string, cages: Socket[][]}} PlateColumn */
+
+const SOCKET_HEIGHT = 24;
+const CAGE_GAP = 7;
+const PLATE_PADDING = 10;
+const PLATE_HEADING = 30;
+const SOCKET_CHARACTER = 6.1;
+
+/**
+ * @param {Audit} audit
+ * @param {number} device
+ * @param {Set<string>} touched the names of the ports and cages that steps touch
+ * @returns {PlateColumn[]}
+ */
+function plateColumns(audit, device, touched) {
+  const { ports } = audit;
+  const sockets = (audit.portsOf.get(device) ?? [])
+    .filter((port) => !ports[port].aside || touched.has(ports[port].name))
+    .map((port) => ({ name: ports[port].name, port }));
+  for (const name of touched) {
+    const known = audit.findPorts(audit.devices[device].name, name).length > 0;
+    if (name && !known) sockets.push({ name, port: -1 });
+  }
+  const byGpu = groupBy(sockets, ({ port }) => ports[port]?.gpu ?? -1);
+  const plain = (byGpu.get(-1) ?? []).sort((a, b) => naturalOrder(a.name, b.name));
+  byGpu.delete(-1);
+  const columns = [...byGpu].sort(([a], [b]) => a - b).map(([gpu, nic]) => ({
+    heading: `GPU ${gpu + 1} · rail ${gpu % audit.summary.gpusPerHost}`,
+    cages: nic.sort((a, b) => ports[a.port].nicPort - ports[b.port].nicPort).map((socket) => [socket]),
+  }));
+  const cages = [...groupBy(plain, ({ name, port }) => ports[port]?.cage || name).values()];
+  for (let at = 0; at < cages.length; at += 2) columns.push({ heading: "", cages: cages.slice(at, at + 2) });
+  return columns;
+}
+
+/**
+ * @param {Audit} audit
+ * @param {string} device
+ * @param {Socket} socket
+ * @param {Box} box
+ * @param {boolean} touched
+ */
+function drawSocket(audit, device, { name, port }, box, touched) {
+  const state = audit.portState(port);
+  const marked = state !== undefined && (isFault(state) || state === "pending");
+  const letters = Math.floor((box.width - 18) / SOCKET_CHARACTER);
+  return svg(
+    "a",
+    {
+      href: port >= 0 && detailUrl({ device, port: name }),
+      class: `socket ${state ? `is-${state}` : "spare"}${touched ? " touched" : ""}`,
+      tabindex: marked || touched ? 0 : -1,
+    },
+    svg("title", {}, `${device}:${name}, ${state ?? "spare"}`),
+    svg("rect", { ...box, rx: 3 }),
+    marked && markAt(state, box.x + 9, box.y + box.height / 2, 5.5),
+    svg(
+      "text",
+      { x: box.x + box.width / 2 + (marked ? 7 : 0), y: box.y + box.height / 2 + 3.5 },
+      name.length > letters ? `…${name.slice(1 - letters)}` : name,
+    ),
+  );
+}
+
+/**
+ * @param {Audit} audit
+ * @param {{device: number, touched: Set<string>, top: number, width: number, whole: boolean}} plate
+ */
+function drawPlate(audit, { device, touched, top, width, whole }) {
+  const { name, rack, unit } = audit.devices[device];
+  const columns = plateColumns(audit, device, touched);
+  /** @param {Socket} socket */
+  const isTouched = (socket) => touched.has(socket.name) || (!!audit.ports[socket.port]?.cage && touched.has(audit.ports[socket.port].cage));
+  const room = width - 2 * PLATE_PADDING + CAGE_GAP;
+  const names = columns.flatMap(({ cages }) => cages.flat().map((socket) => socket.name.length));
+  const narrowest = Math.max(Math.min(16, Math.max(4, ...names)) * SOCKET_CHARACTER + 19, columns[0]?.heading ? 100 : 0);
+  const perBlock = 2 ** Math.max(0, Math.floor(Math.log2(room / (narrowest + CAGE_GAP))));
+  const pitch = Math.min(room / perBlock, narrowest + 60);
+
+  /** @type {Map<string, Box>} by port or cage; "" is the device */
+  const boxes = new Map([["", { x: 0, y: top, width, height: PLATE_HEADING }]]);
+  const parts = [];
+  let y = top + PLATE_HEADING;
+  let skipped = false;
+  for (let first = 0; first < columns.length; first += perBlock) {
+    const block = columns.slice(first, first + perBlock);
+    const wanted = whole || columns.length <= 2 * perBlock || block.some(({ cages }) => cages.flat().some(isTouched));
+    if (!wanted && !skipped) parts.push(svg("text", { x: width / 2, y: (y += 16) - 10, class: "heading" }, "· · ·"));
+    skipped = !wanted;
+    if (skipped) continue;
+    const blockTop = y + (block[0].heading ? 16 : 0);
+    block.forEach(({ heading, cages }, at) => {
+      const box = { x: PLATE_PADDING + at * pitch, y: blockTop, width: pitch - CAGE_GAP, height: SOCKET_HEIGHT };
+      if (heading) parts.push(svg("text", { x: box.x + box.width / 2, y: box.y - 5, class: "heading" }, heading));
+      for (const lanes of cages) {
+        const cage = audit.ports[lanes[0].port]?.cage;
+        if (cage) boxes.set(cage, { ...box, height: lanes.length * SOCKET_HEIGHT });
+        for (const socket of lanes) {
+          if (!boxes.has(socket.name)) boxes.set(socket.name, { ...box });
+          parts.push(drawSocket(audit, name, socket, box, isTouched(socket)));
+          box.y += SOCKET_HEIGHT;
+        }
+        box.y += CAGE_GAP;
+      }
+      y = Math.max(y, box.y + CAGE_GAP);
+    });
+  }
+  const place = [rack && `rack ${rack}`, unit >= 0 && `U${unit}`].filter(Boolean).join(", ");
+  const frame = { x: 1, y: top + 1, width: width - 2, height: y - top - 2, rx: 6 };
+  const title = svg("text", { x: PLATE_PADDING, y: top + 20, class: "title" }, name, svg("tspan", { dx: 10 }, place));
+  const body = svg("rect", { ...frame, class: touched.has("") ? "chassis touched" : "chassis" });
+  return { boxes, bottom: y, parts: [body, svg("a", { href: detailUrl({ device: name }) }, title), ...parts] };
+}
+
+/**
+ * Where the line from a box's middle towards a point leaves the box.
+ * @param {Box} box
+ * @param {{x: number, y: number}} toward
+ */
+function edgePoint(box, toward) {
+  const x = box.x + box.width / 2;
+  const y = box.y + box.height / 2;
+  const [dx, dy] = [toward.x - x, toward.y - y];
+  const share = Math.min((box.width / 2 - 3) / Math.abs(dx), (box.height / 2 - 3) / Math.abs(dy));
+  return { x: x + dx * share, y: y + dy * share };
+}
+
+/**
+ * @param {string} action
+ * @param {Box} a
+ * @param {Box} b
+ * @param {number} width of the picture, which the curve must not leave
+ */
+function drawArrow(action, a, b, width) {
+  const [dx, dy] = [b.x - a.x, b.y - a.y];
+  const middle = { x: (a.x + b.x + a.width) / 2, y: (a.y + b.y + a.height) / 2 };
+  const sideways = (middle.x < width / 2 ? 1 : -1) * Math.min(a.width / 2 + 50, 110);
+  const bend = Math.abs(dx) > Math.abs(dy) ? { x: middle.x, y: middle.y + 55 } : { x: middle.x + sideways, y: middle.y };
+  const [from, to] = [edgePoint(a, bend), edgePoint(b, bend)];
+  /** @param {{x: number, y: number}} tip */
+  const head = (tip) => {
+    const angle = (Math.atan2(tip.y - bend.y, tip.x - bend.x) * 180) / Math.PI;
+    return svg("path", { class: "head", d: "M3 0L-10 -6V6z", transform: `translate(${tip.x} ${tip.y}) rotate(${angle})` });
+  };
+  const d = `M${from.x} ${from.y}Q${bend.x} ${bend.y} ${to.x} ${to.y}`;
+  const exchanges = action.startsWith("swap");
+  return svg(
+    "g",
+    { class: `arrow ${action}` },
+    svg("path", { d, class: "halo" }),
+    svg("path", { d, class: "shaft" }),
+    exchanges && head(from),
+    (exchanges || action === "move") && head(to),
+  );
+}
+
+/**
+ * @param {Audit} audit
+ * @param {{devices: string[], steps: Step[], width: number, whole: boolean}} picture
+ *     unless `whole`, a large device shows only the rows that the steps touch
+ */
+export function faceplates(audit, { devices, steps, width, whole }) {
+  const parts = [];
+  /** @type {Map<string, Map<string, Box>>} */
+  const boxes = new Map();
+  let top = 0;
+  for (const name of new Set(devices)) {
+    const device = audit.deviceNamed.get(name);
+    if (device === undefined) continue;
+    const touched = new Set([
+      ...steps.filter((step) => step.aDevice === name).map((step) => step.aPort),
+      ...steps.filter((step) => step.bDevice === name).map((step) => step.bPort),
+    ]);
+    const plate = drawPlate(audit, { device, touched, top, width, whole });
+    parts.push(plate.parts);
+    boxes.set(name, plate.boxes);
+    top = plate.bottom + 18;
+  }
+  const arrows = steps.map((step) => {
+    const a = boxes.get(step.aDevice)?.get(step.aPort);
+    const b = boxes.get(step.bDevice)?.get(step.bPort);
+    return a && b && drawArrow(step.action, a, b, width);
+  });
+  return svg("svg", { class: "faceplate", viewBox: `0 0 ${width} ${top}`, role: "group", "aria-label": "Faceplate" }, parts, arrows);
+}

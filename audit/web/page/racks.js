@@ -1,0 +1,72 @@
+// Rack elevations, from the top unit down. A plan gives no heights, so each device is one slot.
+import { detailLink, html, section } from "./elements.js";
+import { filtered, pagedInto } from "./lists.js";
+import { markIcon } from "./marks.js";
+import { isFault, naturalOrder } from "./model.js";
+import { countOf } from "./wording.js";
+
+/** @typedef {import("./model.js").Audit} Audit */
+
+const EMPTY_UNIT_PIXELS = 2.5;
+const TALLEST_RACK = 60;
+
+/**
+ * @param {Audit} audit
+ * @param {string} rack
+ */
+export function elevation(audit, rack) {
+  const { devices } = audit;
+  const members = [...(audit.racks.get(rack) ?? [])];
+  members.sort((a, b) => devices[b].unit - devices[a].unit || naturalOrder(devices[a].name, devices[b].name));
+  let above = members.length > 0 && devices[members[0]].unit >= 0 ? 43 : 0;
+  const slots = members.map((device) => {
+    const { name, unit } = devices[device];
+    const state = audit.deviceStates[device];
+    const link = detailLink(
+      { device: name },
+      html("span", { class: "unit" }, unit >= 0 ? `U${unit}` : ""),
+      html("span", { class: "name" }, name),
+      html("span", { class: "unseen" }, state),
+      markIcon(state),
+    );
+    const slot = html("li", { class: `is-${state}` }, link);
+    const empty = Math.min(TALLEST_RACK, Math.max(0, above - unit - 1));
+    slot.style.marginTop = `${2 + empty * EMPTY_UNIT_PIXELS}px`;
+    above = unit;
+    return slot;
+  });
+  const frame = html("ol", { class: "elevation" }, slots);
+  frame.style.paddingBottom = `${4 + Math.min(TALLEST_RACK, Math.max(0, above - 1)) * EMPTY_UNIT_PIXELS}px`;
+  return frame;
+}
+
+/** @param {Audit} audit */
+export function racksSection(audit) {
+  const all = [...audit.racks.keys()].sort(naturalOrder);
+  const faulty = all.filter((rack) => audit.racks.get(rack)?.some((device) => isFault(audit.deviceStates[device])));
+  const repairs = new Map();
+  for (const { rack, progress } of audit.tasks) {
+    if (progress !== "proven") repairs.set(rack, (repairs.get(rack) ?? 0) + 1);
+  }
+  /** @param {string} rack */
+  const drawRack = (rack) =>
+    html(
+      "li",
+      {},
+      html("h3", {}, detailLink({ rack }, rack), repairs.has(rack) && html("span", { class: "quiet" }, countOf(repairs.get(rack), "repair"))),
+      elevation(audit, rack),
+    );
+  const filters = [
+    { value: "faulty", label: "With faults", count: faulty.length },
+    { value: "all", label: "All", count: all.length },
+  ];
+  return all.length > 0 && section(
+    "racks",
+    "Racks",
+    filtered("racks", filters, (value) => {
+      const holder = html("ul", { class: "racks" });
+      const items = value === "all" ? all : faulty;
+      return html("div", {}, holder, pagedInto({ key: `racks ${value}`, holder, items, page: 14 }, drawRack));
+    }),
+  );
+}

@@ -1,0 +1,115 @@
+// The top of the page: the verdict, the counts and the five ZCube conditions.
+import { html } from "./elements.js";
+import { MARK_OF, badge, markIcon } from "./marks.js";
+import { FAULTS } from "./model.js";
+import { countOf, timeText, titleOf, withCommas } from "./wording.js";
+
+/** @typedef {import("./model.js").Audit} Audit */
+
+/** @type {Record<string, string>} */
+const CONDITION_TITLES = {
+  equal_groups: "Two equal groups",
+  complete_bipartite: "Every switch pair joined",
+  dual_homed: "Every NIC on both groups",
+  gpu_mapping: "Every GPU on its switches",
+  unique_paths: "Every planned path intact",
+};
+const HOLDS_WORDS = { pass: "Holds", fail: "Fails", unverified: "Unverified" };
+
+/** @param {Audit} audit */
+function headline({ summary, tasks, tables }) {
+  const sentences = [`${withCommas(summary.ok)} of ${countOf(summary.planned, "cable")} proven right.`];
+  const steps = tasks.flatMap((task) => (task.progress === "open" ? task.steps : []));
+  const left = steps.filter((step) => !step.proven).length;
+  if (left > 0) sentences.push(`${countOf(left, "step")} to do.`);
+  const errors = tables.findings.filter((finding) => finding.severity === "error" && !finding.waived);
+  if (left === 0 && errors.length > 0) sentences.push(`${countOf(errors.length, "error")} found.`);
+  const waived = tables.findings.filter((finding) => finding.waived).length;
+  if (waived > 0) sentences.push(`${countOf(waived, "finding")} waived.`);
+  return sentences.join(" ");
+}
+
+/** @param {Audit} audit */
+function provenance({ summary, devices }) {
+  /** @param {Device["role"]} role */
+  const count = (role) => devices.filter((device) => device.role === role).length;
+  const size = [
+    summary.design && `${summary.design} of ${countOf(summary.gpus, "GPU")}`,
+    count("host") > 0 && countOf(count("host"), "host"),
+    count("switch") > 0 && countOf(count("switch"), "switch"),
+    count("unknown") > 0 && countOf(count("unknown"), "device"),
+  ];
+  const snapshot = [
+    summary.snapshot > 0 && `Snapshot ${summary.snapshot}`,
+    summary.scope && `only ${summary.scope}`,
+    summary.rechecked > 0 && `${countOf(summary.rechecked, "device")} re-checked since`,
+    summary.evidenceAt > 0 && `oldest evidence ${timeText(summary.evidenceAt)}`,
+  ];
+  return html(
+    "div",
+    { class: "provenance" },
+    html("div", {}, html("b", {}, summary.plan), size.filter(Boolean).map((part) => ` · ${part}`)),
+    html("div", {}, snapshot.filter(Boolean).join(" · ")),
+    html("div", {}, `${summary.acceptance ? "Acceptance check" : "Checked"} ${timeText(summary.checkedAt)}`),
+  );
+}
+
+/**
+ * @param {Summary} summary
+ * @param {(state: State) => void} showCables
+ */
+function countTiles(summary, showCables) {
+  const states = /** @type {const} */ (["ok", ...FAULTS, "pending"]);
+  const tiles = states.map((state) =>
+    html(
+      "button",
+      {
+        type: "button",
+        class: `tile is-${state}`,
+        disabled: summary[state] === 0,
+        "data-focus": `tile ${state}`,
+        click: () => showCables(state),
+      },
+      html("b", {}, withCommas(summary[state])),
+      badge(state),
+    ),
+  );
+  return html("div", { class: "tiles" }, tiles);
+}
+
+/** @param {AuditTables["conditions"]} conditions */
+function conditionList(conditions) {
+  const items = conditions.map(({ name, holds, detail }) =>
+    html(
+      "li",
+      {},
+      html("b", {}, CONDITION_TITLES[name] ?? titleOf(name)),
+      badge(MARK_OF[holds], HOLDS_WORDS[holds]),
+      detail && html("p", { class: "quiet" }, detail),
+    ),
+  );
+  return [html("h2", {}, "Is it a ZCube?"), html("ul", { class: "conditions" }, items)];
+}
+
+/**
+ * @param {Audit} audit
+ * @param {(state: State) => void} showCables
+ */
+export function verdictSection(audit, showCables) {
+  const { summary, tables } = audit;
+  const mark = MARK_OF[summary.verdict];
+  return html(
+    "section",
+    { id: "verdict" },
+    html(
+      "div",
+      { class: `banner is-${mark}` },
+      markIcon(mark),
+      html("div", {}, html("h1", {}, titleOf(summary.verdict)), html("p", {}, headline(audit))),
+      provenance(audit),
+    ),
+    tables.obstacles.map(({ text }) => html("p", { class: "notice" }, text)),
+    countTiles(summary, showCables),
+    tables.conditions.length > 0 && conditionList(tables.conditions),
+  );
+}

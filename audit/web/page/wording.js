@@ -1,0 +1,30 @@
+// Numbers, times and terms as the page spells them.
+
+const NUMBER_FORMAT = new Intl.NumberFormat("en-US");
+
+/** @param {number} number */
+export function withCommas(number) {
+  return NUMBER_FORMAT.format(number);
+}
+
+/**
+ * @param {number} number
+ * @param {string} noun
+ */
+export function countOf(number, noun) {
+  return `${withCommas(number)} ${noun}${number === 1 ? "" : noun.endsWith("ch") ? "es" : "s"}`;
+}
+
+/**
+ * In UTC, since a mailed report is read in other zones.
+ * @param {number} seconds
+ */
+export function timeText(seconds) {
+  return `${new Date(seconds * 1000).toISOString().slice(0, 19).replace("T", " ")} UTC`;
+}
+
+/** @param {string} term such as "shifted-row" */
+export function titleOf(term) {
+  const words = term.replace(/[-_]/g, " ").replace(/\b(nic|gpu|ok)\b/g, (word) => word.toUpperCase());
+  return words.charAt(0).toUpperCase() + words.slice(1);
+}

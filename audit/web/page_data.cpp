@@ -1,0 +1,238 @@
+#include "audit/web/page_data.h"
+
+#include <fmt/format.h>
+
+#include <filesystem>
+
+#include "audit/version.h"
+#include "audit/web/packed_tables.h"
+
+namespace zaudit {
+namespace {
+
+using PageTable = PackedTables::Table;
+
+void add_cable_counts(PageTable& row, const CableCounts& cables) {
+  row.number("planned", cables.planned)
+      .number("ok", cables.ok)
+      .number("miscabled", cables.miscabled)
+      .number("missing", cables.missing)
+      .number("unverified", cables.unverified)
+      .number("pending", cables.pending)
+      .number("extra", cables.extra);
+}
+
+void add_link_ends(PageTable& row, const Endpoint& a, const Endpoint& b) {
+  row.text("aDevice", a.device).text("aPort", a.port);
+  row.text("bDevice", b.device).text("bPort", b.port);
+}
+
+void pack_summary(const Report& report, const LiveFacts& live, PackedTables& tables) {
+  const AuditResult& result = report.result;
+  const Plan& plan = report.plan;
+  const SnapshotInfo& snapshot = report.snapshot.info;
+  PageTable& summary = tables.add("summary").row();
+  summary.text("version", version())
+      .text("plan", std::filesystem::path(plan.source).filename().string())
+      .text("design", plan.zcube ? "ZCube" : (plan.clos ? "Clos" : ""))
+      .number("gpus", plan.gpus())
+      .number("gpusPerHost", plan.gpus_per_host())
+      .text("verdict", name_of(result.verdict))
+      .number("acceptance", result.acceptance)
+      .number("snapshot", snapshot.id)
+      .text("scope", snapshot.scope_text)
+      .number("checkedAt", result.checked_at)
+      .number("evidenceAt", result.evidence_at)
+      .number("bothEnds", result.cables.both_ends)
+      .number("ignored", result.cables.ignored)
+      .text("revision", live.revision)
+      .number("rechecked", live.rechecked)
+      .number("canRecheck", live.can_recheck);
+  add_cable_counts(summary, result.cables);
+
+  PageTable& obstacles = tables.add("obstacles");
+  for (const std::string& obstacle : result.obstacles) obstacles.row().text("text", obstacle);
+  PageTable& conditions = tables.add("conditions");
+  for (const Condition& condition : result.zcube) {
+    conditions.row()
+        .text("name", condition.name)
+        .text("holds", name_of(condition.holds))
+        .text("detail", condition.detail);
+  }
+  PageTable& coverage = tables.add("coverage");
+  for (const Coverage& rule : result.coverage) {
+    coverage.row()
+        .text("rule", rule.rule)
+        .number("measured", rule.measured)
+        .number("notMeasured", rule.not_measured);
+  }
+  PageTable& trend = tables.add("trend");
+  for (const Run& run : report.trend) {
+    trend.row()
+        .number("snapshot", run.snapshot)
+        .number("at", run.evidence_at != 0 ? run.evidence_at : run.checked_at)
+        .text("verdict", name_of(run.verdict));
+    add_cable_counts(trend, run.cables);
+  }
+}
+
+void pack_devices(const Report& report, PackedTables& tables) {
+  const Device foreign;
+  const TableStatus never_collected;
+  PageTable& devices = tables.add("devices");
+  for (DeviceId id = 0; id < report.fabric.devices.size(); ++id) {
+    const FabricDevice& seen = report.fabric.devices[id];
+    const bool planned = id < report.plan.devices.size();
+    const Device& device = planned ? report.plan.devices[id] : foreign;
+    const TableStatus& table = seen.report ? seen.report->neighbors.status : never_collected;
+    devices.row()
+        .text("name", seen.name)
+        .text("role", planned ? name_of(device.role) : "foreign")
+        .text("group", name_of(device.group))
+        .number("plane", device.plane)
+        .text("rack", device.rack)
+        .number("unit", device.unit)
+        .number("absent", device.absent)
+        .text("table", name_of(table.state))
+        .text("reason", table.reason)
+        .number("capturedAt", table.captured_at);
+  }
+}
+
+void pack_wiring(const Report& report, PackedTables& tables) {
+  const Port unplanned;
+  const Fabric& fabric = report.fabric;
+  PageTable& ports = tables.add("ports");
+  for (PortId id = 0; id < fabric.ports.size(); ++id) {
+    const FabricPort& seen = fabric.ports[id];
+    const Port& port = id < report.plan.ports.size() ? report.plan.ports[id] : unplanned;
+    const bool management = seen.facts != nullptr && seen.facts->kind == PortKind::management;
+    ports.row()
+        .text("name", seen.name)
+        .index("device", seen.device)
+        .index("peer", seen.peer)
+        .text("cage", port.cage)
+        .index("gpu", port.gpu)
+        .number("nicPort", port.nic_port)
+        .number("aside", &port == &unplanned &&
+                             (management || seen.ignored || seen.standing == Standing::logical));
+  }
+  PageTable& cables = tables.add("cables");
+  const auto add_cable = [&](const auto& ends, std::string_view state, std::string_view label) {
+    cables.row().index("a", ends[0]).index("b", ends[1]).text("state", state).text("label", label);
+  };
+  for (CableId id = 0; id < report.plan.cables.size(); ++id) {
+    const Cable& cable = report.plan.cables[id];
+    add_cable(cable.ends, name_of(fabric.states[id]), cable.label());
+  }
+  for (const auto& ends : fabric.extras) add_cable(ends, "extra", "");
+}
+
+void pack_findings(const AuditResult& result, PackedTables& tables) {
+  PageTable& findings = tables.add("findings");
+  for (const Finding& finding : result.findings) {
+    findings.row()
+        .text("id", finding.id)
+        .text("rule", finding.rule)
+        .text("severity", name_of(finding.severity))
+        .text("message", finding.message)
+        .text("advice", finding.advice)
+        .number("firstSeen", finding.first_seen)
+        .number("waived", finding.waiver != nullptr)
+        .text("waiver", finding.waiver != nullptr ? finding.waiver->reason : "");
+    const Link ends = finding.cable.value_or(Link{finding.subject});
+    add_link_ends(findings, ends[0], ends[1]);
+  }
+  PageTable& patterns = tables.add("patterns");
+  for (const Pattern& pattern : result.patterns) {
+    patterns.row().text("summary", pattern.summary).text("likelyCause", pattern.likely_cause);
+  }
+}
+
+void pack_tasks(std::span<const Task> tasks, PackedTables& tables) {
+  PageTable& task_rows = tables.add("tasks");
+  PageTable& steps = tables.add("steps");
+  PageTable& cables = tables.add("taskCables");
+  for (uint32_t number = 0; number < tasks.size(); ++number) {
+    const Task& task = tasks[number];
+    task_rows.row()
+        .text("key", task.key)
+        .text("cause", task.cause)
+        .text("summary", task.summary)
+        .text("rack", task.rack)
+        .number("gpus", task.gpus)
+        .number("gpuPairs", task.gpu_pairs)
+        .text("progress", name_of(task.progress));
+    for (const TaskStep& item : task.steps) {
+      steps.row()
+          .index("task", number)
+          .text("action", name_of(item.step.action))
+          .text("text", item.step.text)
+          .number("proven", item.proven);
+      add_link_ends(steps, item.step.a, item.step.b);
+    }
+    for (const CableId cable : task.cables)
+      cables.row().index("task", number).index("cable", cable);
+  }
+}
+
+void pack_sightings(const Fabric& fabric, PackedTables& tables) {
+  PageTable& sightings = tables.add("sightings");
+  for (const Match& match : fabric.matches) {
+    const Sighting& sighting = *match.sighting;
+    sightings.row()
+        .index("port", match.from)
+        .text("system", sighting.system_name)
+        .text("chassisId", sighting.chassis_id)
+        .text("portId", sighting.port_id)
+        .text("description", sighting.port_description)
+        .text("address", sighting.management_address)
+        .index("farDevice", match.device)
+        .index("farPort", match.to)
+        .text("deviceBasis", name_of(match.device_basis))
+        .text("portBasis", name_of(match.port_basis))
+        .text("dropped", match.stands() ? "" : name_of(match.fate));
+  }
+}
+
+void pack_port_facts(const Fabric& fabric, PackedTables& tables) {
+  PageTable& rows = tables.add("facts");
+  for (PortId port = 0; port < fabric.ports.size(); ++port) {
+    if (fabric.ports[port].facts == nullptr) continue;
+    const PortFacts& facts = *fabric.ports[port].facts;
+    const std::vector<double>& power = facts.readings.rx_power_dbm;
+    rows.row()
+        .index("port", port)
+        .number("enabled", facts.enabled)
+        .number("linkUp", facts.link_up)
+        .number("lldp", facts.lldp_enabled)
+        .number("modulePresent", facts.module_present)
+        .text("speed", facts.speed_mbps ? format_speed(*facts.speed_mbps) : "")
+        .number("mtu", facts.mtu)
+        .text("fec", facts.fec)
+        .text("part", facts.module_part)
+        .text("serial", facts.module_serial)
+        .text("weakestLane", power.empty() ? "" : fmt::format("{:.1f}", std::ranges::min(power)));
+  }
+}
+
+}  // namespace
+
+std::string pack_audit(const Report& report, std::span<const Task> tasks, const LiveFacts& live) {
+  PackedTables tables;
+  pack_summary(report, live, tables);
+  pack_devices(report, tables);
+  pack_wiring(report, tables);
+  pack_findings(report.result, tables);
+  pack_tasks(tasks, tables);
+  return tables.pack();
+}
+
+std::string pack_evidence(const Report& report) {
+  PackedTables tables;
+  pack_sightings(report.fabric, tables);
+  pack_port_facts(report.fabric, tables);
+  return tables.pack();
+}
+
+}  // namespace zaudit

@@ -1,0 +1,24 @@
+#pragma once
+
+#include <span>
+#include <string>
+
+#include "audit/web/checklist.h"
+
+namespace zaudit {
+
+/// What a served page knows beyond a saved one.
+struct LiveFacts {
+  std::string revision;  // changes whenever the page's content does
+  size_t rechecked = 0;  // devices laid over the snapshot
+  bool can_recheck = false;
+};
+
+/// All that the page shows at first, packed. page/model.js names the tables and their columns.
+std::string pack_audit(const Report& report, std::span<const Task> tasks,
+                       const LiveFacts& live = {});
+
+/// The sightings and port facts, packed apart so that the page opens without reading them.
+std::string pack_evidence(const Report& report);
+
+}  // namespace zaudit
