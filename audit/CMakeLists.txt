@@ -2,6 +2,11 @@ zaudit_library(audit model io plan collectors db rules)
 set_source_files_properties(version.cpp PROPERTIES
   COMPILE_DEFINITIONS ZAUDIT_VERSION="${PROJECT_VERSION}" SKIP_PRECOMPILE_HEADERS ON)
 
+# Debian builds cpp-httplib as a library, whose header needs the same definitions.
+zaudit_link(zaudit_audit cpp-httplib libssl)
+set_source_files_properties(web/listener.cpp PROPERTIES SKIP_PRECOMPILE_HEADERS ON
+  COMPILE_OPTIONS "${cpp-httplib_CFLAGS_OTHER}")
+
 file(GLOB page_files CONFIGURE_DEPENDS web/page/*)
 set(embed_page ${PROJECT_SOURCE_DIR}/cmake/embed_page.cmake)
 add_custom_command(OUTPUT page_sources.cpp DEPENDS ${page_files} ${embed_page} VERBATIM

@@ -2,8 +2,10 @@
 
 namespace zaudit {
 
+Command serve_command();
+
 std::vector<Command> aisle_commands() {
-  return {};
+  return {serve_command()};
 }
 
 }  // namespace zaudit

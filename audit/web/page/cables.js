@@ -49,7 +49,7 @@ export function cableList(audit, key, cables, faultsFirst = false) {
   const columns = ["State", "From", "To", ...(labelled ? ["Label"] : []), "Seen instead"];
   return filtered(key, filters, (value) => {
     const items = inStates(value === "faults" ? FAULTS : worstFirst.filter((state) => [state, "all"].includes(value)));
-    return pagedTable({ key: `${key} ${value}`, columns, items, page: 25, printAll: value === "faults" }, (id) => {
+    return pagedTable({ key: `${key} ${value}`, columns, items, page: 15, printAll: value === "faults" }, (id) => {
       const cable = audit.cables[id];
       const target = { device: audit.deviceOf(cable.a).name, port: audit.ports[cable.a].name };
       return [

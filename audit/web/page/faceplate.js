@@ -34,7 +34,7 @@ function plateColumns(audit, device, touched) {
   const plain = (byGpu.get(-1) ?? []).sort((a, b) => naturalOrder(a.name, b.name));
   byGpu.delete(-1);
   const columns = [...byGpu].sort(([a], [b]) => a - b).map(([gpu, nic]) => ({
-    heading: `GPU ${gpu + 1} · rail ${gpu % audit.summary.gpusPerHost}`,
+    heading: `GPU ${gpu} · rail ${gpu % audit.summary.gpusPerHost}`,
     cages: nic.sort((a, b) => ports[a.port].nicPort - ports[b.port].nicPort).map((socket) => [socket]),
   }));
   const cages = [...groupBy(plain, ({ name, port }) => ports[port]?.cage || name).values()];

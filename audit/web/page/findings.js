@@ -33,7 +33,7 @@ export function findingCard(finding) {
 function coverageNote(coverage) {
   const gaps = coverage
     .filter(({ notMeasured }) => notMeasured > 0)
-    .map(({ rule, measured, notMeasured }) => `${rule} (${withCommas(notMeasured)} of ${withCommas(measured + notMeasured)})`);
+    .map(({ rule, measured, notMeasured }) => (measured > 0 ? `${rule} (${withCommas(notMeasured)} of ${withCommas(measured + notMeasured)})` : rule));
   return gaps.length > 0 && html("p", { class: "lead" }, `Not measured, for want of data: ${gaps.join(", ")}.`);
 }
 

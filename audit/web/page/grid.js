@@ -54,7 +54,7 @@ class GridLayout {
     this.perBand = grid.wraps ? Math.min(this.columns, fitting) : this.columns;
     this.bands = Math.ceil(this.columns / this.perBand);
     this.cellWidth = Math.min(36, room / this.perBand);
-    const wrappedHeight = this.bands * this.rows <= 32 ? 11 : Math.min(this.cellWidth, 7);
+    const wrappedHeight = this.bands * this.rows <= 32 ? 14 : Math.min(this.cellWidth, 7);
     this.cellHeight = grid.wraps ? wrappedHeight : Math.min(this.cellWidth, 640 / this.rows);
     if (!grid.wraps && this.rows <= 16) this.cellHeight = Math.max(this.cellHeight, 12);
     this.bandHeight = BAND_HEADING + this.rows * this.cellHeight + MARK_RADIUS;
@@ -147,9 +147,14 @@ function gridMarks(layout, ranks) {
     const corner = layout.corner(cell);
     const x = corner.x + layout.cellWidth / 2;
     const y = corner.y + layout.cellHeight / 2;
-    const spacing = STATES[rank] === "pending" ? 40 : 14;
-    const spot = `${rank} ${Math.floor(x / spacing)} ${Math.floor(y / spacing)}`;
-    if (!marks.has(spot)) marks.set(spot, { cell, x, y });
+    const spacing = STATES[rank] === "pending" ? 40 : 2 * MARK_RADIUS;
+    const spotAt = (right = 0, down = 0) => `${rank} ${Math.floor(x / spacing) + right} ${Math.floor(y / spacing) + down}`;
+    const hides = (right = 0, down = 0) => {
+      const other = marks.get(spotAt(right, down));
+      return other !== undefined && Math.abs(other.x - x) < spacing && Math.abs(other.y - y) < spacing;
+    };
+    const crowded = hides() || [-1, 0, 1].some((right) => hides(right, -1) || hides(right, 0) || hides(right, 1));
+    if (!crowded) marks.set(spotAt(), { cell, x, y });
   });
   return [...marks.values()].sort((a, b) => ranks[a.cell] - ranks[b.cell]);
 }

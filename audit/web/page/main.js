@@ -14,6 +14,7 @@ import { verdictSection } from "./verdict.js";
 import { workOrderSection } from "./work_order.js";
 
 const PAPER_PIXELS = 700;
+const NARROWEST_PIXELS = 260;
 
 const reportElement = byId("report");
 const searchBox = /** @type {HTMLInputElement} */ (byId("search"));
@@ -25,7 +26,7 @@ let panelOpener = -1;
 
 /** @param {HTMLElement} element */
 function contentWidth(element) {
-  return element.clientWidth - 2 * parseFloat(getComputedStyle(element).paddingLeft);
+  return Math.max(NARROWEST_PIXELS, element.clientWidth - 2 * parseFloat(getComputedStyle(element).paddingLeft));
 }
 
 /** @param {HTMLElement} holder */

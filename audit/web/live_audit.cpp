@@ -1,0 +1,139 @@
+#include "audit/web/live_audit.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <ctime>
+
+#include "audit/collecting.h"
+#include "audit/history/changes.h"
+#include "rules/resolve/device_identity.h"
+
+namespace zaudit {
+namespace {
+
+/// Evidence ages and waivers run out while nothing in the database changes.
+constexpr int64_t kSecondsBetweenJudgements = 60;
+
+/// The reports of planned devices, under whichever names they were filed.
+std::vector<FiledReport> planned_reports(const Plan& plan, const Snapshot& snapshot) {
+  Fabric fabric;
+  std::vector<FiledReport> filed = identify_devices(plan, snapshot, fabric);
+  std::erase_if(filed, [&](const FiledReport& each) { return each.device >= plan.devices.size(); });
+  return filed;
+}
+
+}  // namespace
+
+LiveAudit::LiveAudit(const Plan& plan, Database& database, const AuditOptions& options)
+    : plan_(plan),
+      database_(database),
+      options_(options),
+      instance_(fmt::format("{:x}", std::chrono::system_clock::now().time_since_epoch().count())) {
+  catch_up();
+}
+
+void LiveAudit::view(const std::function<void(const LiveView&)>& look) {
+  const std::lock_guard lock(guard_);
+  catch_up();
+  const AuditResult& result = judgement_->result;
+  const Report report{.plan = plan_,
+                      .snapshot = snapshot_,
+                      .fabric = judgement_->fabric,
+                      .result = result,
+                      .trend = trend_};
+  const size_t waived = std::ranges::count_if(
+      result.findings, [](const Finding& finding) { return finding.waiver != nullptr; });
+  const size_t rechecked =
+      std::ranges::count_if(heard_at_, [](int64_t revision) { return revision > 0; });
+  look({report,
+        tasks_,
+        {.revision = fmt::format("{}-{}-{}-{}-{}", instance_, revision_, result.findings.size(),
+                                 waived, result.obstacles.size()),
+         .rechecked = rechecked}});
+}
+
+void LiveAudit::add(std::vector<DeviceReport> fresh) {
+  if (fresh.empty()) return;
+  const std::lock_guard lock(guard_);
+  Snapshot partial{
+      .info = {.stored_at = std::time(nullptr), .source = "serve", .scope_text = "re-check"},
+      .devices = std::move(fresh)};
+  for (const DeviceReport& report : partial.devices)
+    partial.info.scope.push_back(report.device.str());
+  if (database_.writable()) {
+    database_.store(partial.info, [&](const Database::AddReport& store) {
+      for (const DeviceReport& report : partial.devices) store(report);
+    });
+  } else {
+    catch_up();
+    lay(std::move(partial));
+  }
+  catch_up();
+}
+
+void LiveAudit::catch_up() {
+  const std::vector<SnapshotInfo> stored = database_.snapshots();
+  const auto last_whole =
+      std::find_if(stored.rbegin(), stored.rend(), std::mem_fn(&SnapshotInfo::whole));
+  const SnapshotInfo* whole = last_whole == stored.rend() ? nullptr : &*last_whole;
+  if (revision_ == 0 || (whole != nullptr && whole->id != snapshot_.info.id)) start_from(whole);
+  for (const SnapshotInfo& info : stored) {
+    if (info.id <= newest_laid_) continue;
+    lay(database_.load(info.id));
+    newest_laid_ = info.id;
+  }
+  if (!judgement_ ||
+      std::time(nullptr) - judgement_->result.checked_at >= kSecondsBetweenJudgements) {
+    judge();
+  }
+}
+
+void LiveAudit::start_from(const SnapshotInfo* whole) {
+  Snapshot loaded = whole != nullptr ? database_.load(whole->id) : Snapshot();
+  judgement_.reset();
+  snapshot_ = std::move(loaded);
+  newest_laid_ = snapshot_.info.id;
+  ++revision_;
+  heard_at_.assign(plan_.devices.size(), 0);
+  captured_at_.assign(plan_.devices.size(), 0);
+  for (const auto& [device, report] : planned_reports(plan_, snapshot_)) {
+    captured_at_[device] = std::max(captured_at_[device], report->neighbors.status.captured_at);
+  }
+  tasks_.clear();
+  judge();
+}
+
+void LiveAudit::lay(Snapshot partial) {
+  const std::vector<FiledReport> filed = planned_reports(plan_, partial);
+  ++revision_;
+  const Timestamp now = std::time(nullptr);
+  for (const auto& [device, report] : filed) {
+    const TableStatus& table = report->neighbors.status;
+    // Saved output that is imported late may be older than what is already known. A time in the
+    // future, from a wrong clock, must not shut out all that follows it.
+    const bool older = table.captured_at < captured_at_[device] && captured_at_[device] <= now;
+    if (table.state == TableState::absent || older) continue;
+    captured_at_[device] = table.captured_at;
+    heard_at_[device] = revision_;
+  }
+  std::vector<DeviceReport> fresh;
+  for (const auto& [device, report] : filed) {
+    if (heard_at_[device] == revision_)
+      fresh.emplace_back(*report).device = plan_.devices[device].name;
+  }
+  judgement_.reset();
+  lay_over(plan_, snapshot_, std::move(fresh));
+}
+
+void LiveAudit::judge() {
+  Judgement judgement = judge_snapshot(plan_, snapshot_, database_, options_);
+  const Run run = run_of(judgement);
+  date_findings(judgement, run, database_);
+  trend_ = trend_up_to(run, database_);
+  tasks_ = advance_tasks(std::move(tasks_), {plan_, snapshot_, judgement.fabric, judgement.result},
+                         revision_, heard_at_);
+  judgement_.emplace(std::move(judgement));
+}
+
+}  // namespace zaudit
