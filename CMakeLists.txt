@@ -12,6 +12,7 @@ foreach(folder IN ITEMS model io plan collectors db rules audit)
   add_subdirectory(${folder})
 endforeach()
 
+add_subdirectory(tests/bench)
 if(ZAUDIT_TESTS)
   enable_testing()
   add_subdirectory(tests)
