@@ -68,8 +68,9 @@ ApiCall nxapi_call(const std::string& command) {
 std::string nxapi_complaint(JsonValue reply) {
   const JsonValue output = reply["ins_api"]["outputs"]["output"].first();
   if (output["code"].integer().value_or(200) == 200) return "";
-  return fmt::format("{} ({}) {}", output["msg"].string(), output["code"].text().view(),
-                     fmt::join(split_words(output["clierror"].string()), " "));
+  const std::vector<std::string_view> said = split_words(output["clierror"].string());
+  return fmt::format("code {}: {}{}{}", output["code"].text().view(), output["msg"].string(),
+                     said.empty() ? "" : ": ", fmt::join(said, " "));
 }
 
 JsonValue nxapi_own_name(JsonValue reply) {

@@ -44,6 +44,7 @@ void start_library() {
           NETSNMP_DS_LIB_DONT_LOAD_HOST_FILES}) {
       netsnmp_ds_set_boolean(NETSNMP_DS_LIBRARY_ID, flag, 1);
     }
+    netsnmp_ds_set_string(NETSNMP_DS_LIBRARY_ID, NETSNMP_DS_LIB_APPTYPE, "zaudit");
     netsnmp_register_loghandler(NETSNMP_LOGHANDLER_NONE, LOG_DEBUG);
     netsnmp_container_init_list();
     init_callbacks();
