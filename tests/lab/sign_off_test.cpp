@@ -1,0 +1,83 @@
+// Acceptance, a soak and a watch of real links.
+#include <fmt/format.h>
+
+#include "io/json_input.h"
+#include "model/spelling.h"
+#include "tests/lab/managed_lab.h"
+
+namespace zaudit::testing {
+namespace {
+
+constexpr std::string_view kPairPlan = R"(version: 1
+cables: cables.csv
+expect: [{speed: 10G, mtu: 1500}]
+collect: [{via: ssh, user: root, ssh_config: ssh_config, platform: cumulus}]
+)";
+
+void wait_for_line(const LabDaemon& daemon, std::string_view line) {
+  const auto printed = [&] { return contains(read_file(daemon.log).bytes, line); };
+  REQUIRE_MESSAGE(eventually(printed), read_file(daemon.log).bytes);
+}
+
+void check_real_acceptance(ManagedLab& lab) {
+  const ProcessResult clean = lab.audit(
+      {"run", "--plan", "plan.yaml", "--acceptance", "--soak", "1s", "--record", "clean.json"});
+  CHECK_MESSAGE(clean.status == 0, clean.out, clean.err);
+  CHECK_HAS(clean.err, "2 cables carried under 1 Mb/s");
+  const JsonDocument record(lab.files().read("clean.json"));
+  CHECK(record.root()["verdict"].string() == "pass");
+  CHECK(record.root()["links"].first()["ends"].first()["speed_mbps"].integer() == 10000);
+
+  lab.set_mtu({"a", "swp2"}, 1400);
+  const ProcessResult narrow = lab.audit({"run", "--plan", "plan.yaml", "--acceptance"});
+  CHECK(narrow.status == 1);
+  CHECK_HAS(narrow.out, "1400");
+  lab.set_mtu({"a", "swp2"}, 1500);
+}
+
+void check_real_flap(ManagedLab& lab) {
+  const LabDaemon soak = lab.start(Lab::kAuditor, {zaudit_path(), "run", "--plan", "plan.yaml",
+                                                   "--soak", "2s", "--record", "flap.json"});
+  // Held still, so that the flap falls between two samples however slow this machine is.
+  wait_for_line(soak, "Sample 1");
+  lab.signal(soak, "STOP");
+  lab.set_enabled({"a", "swp1"}, false);
+  lab.set_enabled({"a", "swp1"}, true);
+  lab.wait_for_neighbors();
+  lab.signal(soak, "CONT");
+  REQUIRE(eventually([&] { return !lab.running(soak); }));
+  const JsonDocument record(lab.files().read("flap.json"));
+  CHECK(record.root()["verdict"].string() == "fail");
+  const std::vector<JsonValue> findings = record.root()["findings"].items();
+  REQUIRE(findings.size() == 1);
+  CHECK_HAS(findings.front()["message"].string(), "swp1 lost its link once");
+}
+
+void check_real_watch(ManagedLab& lab) {
+  const LabDaemon watch =
+      lab.start(Lab::kAuditor, {zaudit_path(), "watch", "--plan", "plan.yaml", "--interval", "1s"});
+  wait_for_line(watch, "2 of 2 cables proven");
+  lab.swap({"a", "swp1"}, {"a", "swp2"});
+  lab.wait_for_neighbors();
+  wait_for_line(watch, "WRONG    a:swp1 reaches b:swp2, and should reach b:swp1");
+  lab.swap({"a", "swp1"}, {"a", "swp2"});
+  lab.wait_for_neighbors();
+  wait_for_line(watch, "right    a:swp1 - b:swp1");
+  lab.stop(watch, "INT");
+  CHECK_HAS(read_file(watch.log).bytes, "Stored the last poll as snapshot 4");
+}
+
+TEST_CASE("real links are signed off, soaked and watched") {
+  if (!lab_available({"sshd", "ssh", "openssl"})) return;
+  ManagedLab lab({{{"a", "swp1"}, {"b", "swp1"}}, {{"a", "swp2"}, {"b", "swp2"}}});
+  lab.start_sshd(lab.devices());
+  lab.files().write("plan.yaml", kPairPlan);
+  lab.files().write("cables.csv",
+                    "a_device,a_port,b_device,b_port\na,swp1,b,swp1\na,swp2,b,swp2\n");
+  check_real_acceptance(lab);
+  check_real_flap(lab);
+  check_real_watch(lab);
+}
+
+}  // namespace
+}  // namespace zaudit::testing
