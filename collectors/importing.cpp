@@ -127,11 +127,19 @@ void intern_rows(Table<Row>& table, TextPool& pool) {
   }
 }
 
+/// tcpdump also records what the device sent, which would read as a port that sees itself.
+void drop_own_frames(const std::string& device, Table<Sighting>& neighbors) {
+  if (!neighbors.status.format.starts_with("pcap")) return;
+  std::erase_if(neighbors.rows,
+                [&](const Sighting& row) { return is_same_host(row.system_name, device); });
+}
+
 ImportedDevice import_device(const std::string& device, DeviceFiles& known, TextPool& pool) {
   std::vector<DeviceReport> reports = std::move(known.reports);
   for (const SavedFile* file : known.files) reports.push_back(read_part_of(device, *file));
   std::vector<TableStatus> failures;
-  for (const DeviceReport& report : reports) {
+  for (DeviceReport& report : reports) {
+    drop_own_frames(device, report.neighbors);
     for (const auto* status :
          {&report.neighbors.status, &report.ports.status, &report.pci.status}) {
       if (status->state == TableState::failed) failures.push_back(*status);

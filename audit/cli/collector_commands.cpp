@@ -4,12 +4,14 @@
 
 namespace zaudit {
 
+Command announce_command();
+
 std::vector<Command> collector_commands() {
   Command collect{"collect", "Write this host's neighbours, ports and GPUs for `zaudit import`",
                   local_options(), dump_locally};
   collect.options.push_back(output_option());
   collect.options.push_back({.name = "--quiet", .help = "Print no progress and no warnings"});
-  return {collect};
+  return {collect, announce_command()};
 }
 
 }  // namespace zaudit

@@ -1,9 +1,9 @@
-#include "collectors/formats/format.h"
+#include "collectors/formats/pci/formats.h"
 
 namespace zaudit {
 
 std::vector<Format> pci_formats() {
-  return {};
+  return {sysfs_pci_format(), nvidia_smi_format(), nccl_format(), hwloc_format()};
 }
 
 }  // namespace zaudit

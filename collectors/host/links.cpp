@@ -82,24 +82,24 @@ std::vector<HostLink> host_links() {
   return links;
 }
 
+bool is_selected(const HostLink& link, const std::vector<std::string>& patterns) {
+  return patterns.empty() || std::ranges::any_of(patterns, [&](const std::string& pattern) {
+           return matches_pattern(pattern, link.facts.name) ||
+                  (!link.facts.alias.empty() && matches_pattern(pattern, link.facts.alias));
+         });
+}
+
 std::vector<HostLink> select_links(std::vector<HostLink> links,
                                    const std::vector<std::string>& patterns) {
-  const auto matches = [](const std::string& pattern, const HostLink& link) {
-    return matches_pattern(pattern, link.facts.name) ||
-           (!link.facts.alias.empty() && matches_pattern(pattern, link.facts.alias));
-  };
   for (const std::string& pattern : patterns) {
-    if (std::ranges::any_of(links, std::bind_front(matches, pattern))) continue;
+    const auto matches = [&](const HostLink& link) { return is_selected(link, {pattern}); };
+    if (std::ranges::any_of(links, matches)) continue;
     std::vector<std::string> names;
     for (const HostLink& link : links) names.push_back(link.facts.name.str());
     throw Error(
         fmt::format("no port matches \"{}\"; this host has {}", pattern, list_of(names, 24)));
   }
-  std::erase_if(links, [&](const HostLink& link) {
-    return !patterns.empty() && std::ranges::none_of(patterns, [&](const std::string& pattern) {
-      return matches(pattern, link);
-    });
-  });
+  std::erase_if(links, [&](const HostLink& link) { return !is_selected(link, patterns); });
   return links;
 }
 

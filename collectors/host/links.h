@@ -23,8 +23,9 @@ struct HostLink {
 /// interfaces describe it to any user. Throws Error.
 std::vector<HostLink> host_links();
 
-/// Keeps those whose name or alias matches one of the shell patterns; all, where there is none.
-/// Throws Error for a pattern that matches nothing.
+/// Whether its name or alias matches one of the shell patterns, or there is none.
+bool is_selected(const HostLink& link, const std::vector<std::string>& patterns);
+/// Keeps the selected ones. Throws Error for a pattern that matches nothing.
 std::vector<HostLink> select_links(std::vector<HostLink> links,
                                    const std::vector<std::string>& patterns);
 

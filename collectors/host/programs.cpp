@@ -6,6 +6,7 @@
 
 #include "collectors/formats/commands.h"
 #include "collectors/formats/lldpd/entry.h"
+#include "collectors/formats/pci/formats.h"
 #include "collectors/formats/ports/formats.h"
 #include "collectors/formats/text/words.h"
 #include "collectors/reading.h"
@@ -35,7 +36,10 @@ DeviceReport read_with(const std::vector<Format>& formats, std::string_view text
     if (!format.recognises(output)) continue;
     DeviceReport report;
     format.read(output, report);
-    report.neighbors.status.format = report.ports.status.format = format.name;
+    for (TableStatus* status :
+         {&report.neighbors.status, &report.ports.status, &report.pci.status}) {
+      if (status->has_rows()) status->format = format.name;
+    }
     return report;
   }
   throw Error("its output is in no known format");
@@ -98,6 +102,17 @@ DeviceReport ask_nic_tools() {
     }
   }
   return all;
+}
+
+Table<PciDevice> ask_sysfs_for_pci() {
+  const ProcessResult result =
+      run_on_host(pci_commands("linux").front().text, std::chrono::minutes(1));
+  try {
+    return read_with({sysfs_pci_format()}, result.out).pci;
+  } catch (const Error&) {
+    return {{TableState::failed, FailureCause::unreadable,
+             "cannot list the PCI devices: " + printable(trim(result.err))}};
+  }
 }
 
 }  // namespace zaudit

@@ -12,4 +12,7 @@ DeviceReport ask_lldpd();
 /// Error counters and optics from ethtool and mlxlink, as far as they are installed and allowed.
 DeviceReport ask_nic_tools();
 
+/// The GPUs and NICs.
+Table<PciDevice> ask_sysfs_for_pci();
+
 }  // namespace zaudit

@@ -57,7 +57,7 @@ std::string stem_of(std::string name) {
 }
 
 bool is_port_name(std::string_view word) {
-  static const RE2 kPort(R"((?:eth|swp|ib|ibp|ibs|Ethernet|en[opsP]|mlx5_)\d[a-z\d]*)",
+  static const RE2 kPort(R"((?:eth|swp|ib|ibp|ibs|Ethernet|en[opsP]|mlx5_|rdma|gpu\d+p)\d[a-z\d]*)",
                          RE2::Latin1);
   return RE2::FullMatch(word, kPort);
 }

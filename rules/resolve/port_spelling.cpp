@@ -19,7 +19,8 @@ std::string without_numbers(std::string_view name) {
 
 }  // namespace
 
-PortSpellings::PortSpellings(const Plan& plan, const Fabric& fabric) {
+PortSpellings::PortSpellings(const Plan& plan, const Fabric& fabric)
+    : profile_names_(plan, fabric) {
   const std::vector<Rewrite>& rewrites = plan.policy.port_rewrites;
   for (const Rewrite& rewrite : rewrites) rewriters_.emplace_back(rewrite);
   for (const FabricDevice& device : fabric.devices) {
@@ -42,6 +43,8 @@ const Spelling& PortSpellings::planned(DeviceId device, const Text& name) {
 }
 
 const Spelling& PortSpellings::reported(DeviceId device, const Text& name) {
+  if (const Text* placed = profile_names_.planned_name(device, name))
+    return planned(device, *placed);
   Dialect& dialect = *by_device_[device];
   const auto [entry, added] = dialect.reported.try_emplace(name.view());
   if (!added) return entry->second;

@@ -7,6 +7,7 @@
 
 #include "model/platforms/platform.h"
 #include "rules/resolve/fabric.h"
+#include "rules/resolve/profile_names.h"
 #include "rules/resolve/rewriting.h"
 
 namespace zaudit {
@@ -21,8 +22,8 @@ struct Spelling {
   bool logical = false;
 };
 
-/// Reads port names for each device, by its platform and the plan's rewrites. A fabric has few
-/// distinct names, and each is worked out once.
+/// Reads port names for each device, by its platform, the host profile and the plan's rewrites. A
+/// fabric has few distinct names, and each is worked out once.
 class PortSpellings {
  public:
   PortSpellings(const Plan& plan, const Fabric& fabric);
@@ -42,6 +43,7 @@ class PortSpellings {
   Spelling spell(const Platform* platform, const Text& name);
   uint32_t number_of(const std::string& text);
 
+  ProfileNames profile_names_;
   std::vector<Rewriter> rewriters_;
   std::map<std::pair<const Platform*, std::vector<size_t>>, Dialect> dialects_;
   std::vector<Dialect*> by_device_;

@@ -2,8 +2,10 @@
 
 namespace zaudit {
 
+Command announce_command();
+
 std::vector<Command> host_commands() {
-  return {};
+  return {announce_command()};
 }
 
 }  // namespace zaudit
