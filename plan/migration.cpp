@@ -8,14 +8,22 @@
 namespace zaudit {
 namespace {
 
+std::vector<bool> pending_cables(const Plan& plan) {
+  std::vector<bool> pending;
+  for (const Cable& cable : plan.cables) {
+    pending.push_back(plan.device_of(cable.ends[0]).absent || plan.device_of(cable.ends[1]).absent);
+  }
+  return pending;
+}
+
 class Migrator {
  public:
   Migrator(const Plan& old_plan, const Plan& new_plan)
       : old_(old_plan),
         new_(new_plan),
         old_ports_(new_plan.ports.size(), kNone),
-        reused_(old_plan.cables.size()),
-        served_(new_plan.cables.size()) {}
+        reused_(pending_cables(old_plan)),
+        served_(pending_cables(new_plan)) {}
 
   Migration run() {
     match_ports();
@@ -50,8 +58,10 @@ class Migrator {
     std::vector<bool> kept(old_.devices.size());
     for (DeviceId id = 0; id < new_.devices.size(); ++id) {
       const Device& device = new_.devices[id];
+      if (device.absent) continue;
       const DeviceId before = in_old.find(device.name);
-      if (before == kNone || in_new.find(old_.devices[before].name) != id) {
+      if (before == kNone || old_.devices[before].absent ||
+          in_new.find(old_.devices[before].name) != id) {
         work_.needed_devices.push_back(id);
         continue;
       }
@@ -68,7 +78,7 @@ class Migrator {
       }
     }
     for (DeviceId id = 0; id < old_.devices.size(); ++id) {
-      if (!kept[id]) work_.freed_devices.push_back(id);
+      if (!kept[id] && !old_.devices[id].absent) work_.freed_devices.push_back(id);
     }
   }
 
@@ -118,7 +128,7 @@ class Migrator {
   const Plan& old_;
   const Plan& new_;
   std::vector<PortId> old_ports_;  // by new port
-  std::vector<bool> reused_;       // by old cable
+  std::vector<bool> reused_;       // by old cable; a pending one needs no step either
   std::vector<bool> served_;       // by new cable
   Migration work_;
 };

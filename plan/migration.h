@@ -24,7 +24,8 @@ struct Migration {
 };
 
 /// Devices and ports are the same where their names are. A cable moves only to a port of the same
-/// speed on the same kind of device, and by choice keeps its end on a host.
+/// speed on the same kind of device, and by choice keeps its end on a host. An absent device and
+/// its cables count as not there.
 Migration migrate(const Plan& old_plan, const Plan& new_plan);
 
 }  // namespace zaudit

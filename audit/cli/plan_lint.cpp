@@ -3,6 +3,7 @@
 #include "audit/cli/plan_file.h"
 #include "audit/report/plan_reports.h"
 #include "plan/load.h"
+#include "rules/audit.h"
 
 namespace zaudit {
 namespace {
@@ -11,6 +12,7 @@ Exit run_plan_lint(const Arguments& arguments) {
   Mistakes mistakes;
   const Plan plan = read_plan(arguments.text("PLAN"), mistakes,
                               arguments.integer("--switch-ports", 1, UINT16_MAX).value_or(0));
+  check_rule_settings(plan);
   const auto write =
       arguments.text("--format") == "json" ? write_mistakes_json : write_mistakes_text;
   write_output(arguments, [&](std::ostream& out) { write(out, plan, mistakes); });

@@ -3,7 +3,6 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <cmath>
 
 #include "io/html.h"
 #include "model/finding.h"
@@ -63,10 +62,14 @@ std::string label_html(const Plan& plan, CableId id, PortId port) {
   std::string title = cable.label().empty() ? fmt::format("#{}", id + 1) : cable.label().str();
   if (cable.speed_mbps != 0) title += " " + format_speed(cable.speed_mbps);
   // Long names shrink the type, as a clipped label would be a wrong one.
-  const size_t longest =
-      std::max({label_line(plan, port).size(), label_line(plan, far).size(), title.size()});
-  const std::string size =
-      longest <= 32 ? "" : fmt::format(" style=\"font-size:{:.1f}pt\"", 56 / std::sqrt(longest));
+  const auto width = [&](PortId end) {
+    return std::max(to_string(endpoint_of(plan, end)).size() + 3,
+                    plan.device_of(end).rack.view().size());
+  };
+  constexpr size_t kCharactersAtTenPoints = 26;
+  const size_t longest = std::max({width(port), width(far), title.size()});
+  const double points = std::max(4.0, 10.0 * kCharactersAtTenPoints / longest);
+  const std::string size = points >= 10 ? "" : fmt::format(" style=\"font-size:{:.1f}pt\"", points);
   return fmt::format("<p{}><small>{}</small><b>{}</b><span>to {}</span></p>\n", size,
                      escape_html(title), label_end_html(plan, port), label_end_html(plan, far));
 }

@@ -31,8 +31,9 @@ Role listed_role(std::string_view text) {
 
 std::optional<uint32_t> listed_unit(std::string_view text) {
   text.remove_prefix(std::min(text.find_first_not_of("RrUu -"), text.size()));
-  const auto number = parse_integer(text.substr(0, text.find_first_not_of("0123456789")));
-  if (!number || *number > 1000) return std::nullopt;
+  auto number = parse_decimal(text);
+  if (!number) number = parse_decimal(text.substr(0, text.find_first_not_of("0123456789")));
+  if (!number || !(*number >= 0 && *number <= 1000)) return std::nullopt;
   return static_cast<uint32_t>(*number);
 }
 

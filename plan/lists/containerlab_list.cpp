@@ -45,7 +45,7 @@ StringMap<std::string> read_lab_kinds(const YamlNode& topology) {
   StringMap<std::string> kinds;
   for (const auto& [name, node] : topology["nodes"].members()) {
     const auto group = of_groups.find(node["group"].text_or(""));
-    kinds[name] = node["kind"].text_or(group == of_groups.end() ? usual : group->second);
+    kinds[name] = lower(node["kind"].text_or(group == of_groups.end() ? usual : group->second));
   }
   return kinds;
 }

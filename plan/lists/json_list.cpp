@@ -1,28 +1,35 @@
+#include <deque>
+
+#include "model/spelling.h"
 #include "plan/lists/formats.h"
 
 namespace zaudit {
 
 void read_json_list(JsonValue root, ListBuilder& builder) {
-  size_t number = 0;
+  std::deque<Text> numbers;  // a port or a unit may be one, and its text must last for the item
+  const auto text = [&](JsonValue value) {
+    return trim(value.is_string() || !value ? value.string()
+                                            : numbers.emplace_back(value.text()).view());
+  };
+  size_t place = 0;
   for (const JsonValue cable : (root.is_array() ? root : root["cables"]).items()) {
-    builder.move_to("cable ", ++number);
-    // A port or a speed may be a number.
-    const std::array texts = {cable["a_port"].text(), cable["b_port"].text(),
-                              cable["speed"].text()};
+    builder.move_to("cable ", ++place);
     builder.add_cable(
-        {.ends = {{{{cable["a_device"].string()}, texts[0], cable["a_module_part"].string()},
-                   {{cable["b_device"].string()}, texts[1], cable["b_module_part"].string()}}},
-         .label = cable["label"].string(),
-         .speed = texts[2],
-         .part = cable["part"].string(),
-         .shuffle = cable["shuffle"].string()});
+        {.ends =
+             {{{{text(cable["a_device"])}, text(cable["a_port"]), text(cable["a_module_part"])},
+               {{text(cable["b_device"])}, text(cable["b_port"]), text(cable["b_module_part"])}}},
+         .label = text(cable["label"]),
+         .speed = text(cable["speed"]),
+         .part = text(cable["part"]),
+         .shuffle = text(cable["shuffle"])});
+    numbers.clear();
   }
-  number = 0;
+  place = 0;
   for (const JsonValue device : root["devices"].items()) {
-    builder.move_to("device ", ++number);
-    builder.describe_device({device["name"].string(), device["role"].string(),
-                             device["platform"].string(), device["rack"].text(),
-                             device["unit"].text(), device["address"].string()});
+    builder.move_to("device ", ++place);
+    builder.describe_device({text(device["name"]), text(device["role"]), text(device["platform"]),
+                             text(device["rack"]), text(device["unit"]), text(device["address"])});
+    numbers.clear();
   }
 }
 

@@ -86,9 +86,13 @@ bool ListBuilder::is_whole(const ListedCable& cable) {
   }
   if (lacking.empty()) return true;
   const auto shown = [&](size_t i) { return names[i].empty() ? "?" : names[i]; };
-  report(Severity::error, "half-cable",
-         fmt::format("{}:{} - {}:{} lacks {}", shown(0), shown(1), shown(2), shown(3),
-                     list_of(lacking)));
+  const bool like_merged = !a.port.empty() && !b.port.empty() && lower(file()).ends_with("sv");
+  report(
+      Severity::error, "half-cable",
+      fmt::format(
+          "{}:{} - {}:{} lacks {}{}", shown(0), shown(1), shown(2), shown(3), list_of(lacking),
+          like_merged ? " (a merged cell counts only in the workbook, not in a CSV saved from it)"
+                      : ""));
   return false;
 }
 

@@ -113,14 +113,17 @@ class TableListReader {
     SheetState& sheet = sheets_.back();
     if (sheet.columns) {
       read_cable(row, sheet);
-    } else if (sheet.device_columns) {
-      device_rows_.push_back({sheets_.size() - 1, row.number, {}});
-      const ListedDevice device = listed_device(row, *sheet.device_columns);
-      device_rows_.back().cells = {device.name, device.role, device.platform, device.rack,
-                                   device.unit};
-    } else if (++sheet.rows_searched <= kMostRowsAboveHeader) {
-      seek_header(row, sheet);
+      return;
     }
+    if (sheet.device_columns) {
+      const ListedDevice device = listed_device(row, *sheet.device_columns);
+      device_rows_.push_back(
+          {sheets_.size() - 1,
+           row.number,
+           {device.name, device.role, device.platform, device.rack, device.unit}});
+    }
+    // A title block can look like the header of a sheet of devices, so the search goes on.
+    if (++sheet.rows_searched <= kMostRowsAboveHeader) seek_header(row, sheet);
   }
 
   void finish() {
@@ -128,15 +131,20 @@ class TableListReader {
       refuse_without_header();
     }
     for (const SheetState& sheet : sheets_) {
-      if (sheet.columns || sheet.device_columns || !is_wanted(sheet)) continue;
+      const bool of_devices = sheet.device_columns && sheet.lacking.size() > 1;
+      if (sheet.columns || of_devices || !is_wanted(sheet)) continue;
       // Passing over a sheet of cables in silence would leave them unchecked.
       const bool near = sheet.lacking.size() <= 2;
-      builder_.report(sheet.lacking.size() == 1 ? Severity::error : Severity::info,
+      const bool tabular = near || sheet.likeliest_header.cells.size() >= 4;
+      builder_.report(sheet.lacking.size() == 1 ? Severity::error
+                      : tabular                 ? Severity::warning
+                                                : Severity::info,
                       "sheet-not-read",
                       near ? lack_of(sheet) : "it has no header of a cable list, and is not read",
                       near ? sheet.likeliest_header.place() : "sheet " + sheet.name);
     }
     for (const auto& [sheet, number, cells] : device_rows_) {
+      if (sheets_[sheet].columns) continue;
       builder_.move_to(sheets_[sheet].row_prefix, number);
       builder_.describe_device({cells[0], cells[1], cells[2], cells[3], cells[4]});
     }
@@ -174,7 +182,9 @@ class TableListReader {
     const ListColumns columns = find_list_columns(row, above_, source_.columns);
     above_ = row;
     const std::vector<std::string> lacking = columns.lacking();
-    if (!row.sheet.empty() && lacking.size() > 2) sheet.device_columns = find_device_columns(row);
+    if (!row.sheet.empty() && lacking.size() > 2 && !sheet.device_columns) {
+      sheet.device_columns = find_device_columns(row);
+    }
     if (!is_wanted(sheet)) return;
     if (!columns.ambiguity.empty() && lacking.size() <= 1) {
       throw Error(builder_.file(), row.place(columns.ambiguous_column),

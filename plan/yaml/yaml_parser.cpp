@@ -156,6 +156,21 @@ class YamlBuilder : public YAML::EventHandler {
   std::shared_ptr<const YamlValue> root_;
 };
 
+/// Mends what editors and web pages do to YAML: lone CRs as line ends, and no-break spaces.
+std::string mended_yaml(std::string_view text) {
+  std::string mended;
+  mended.reserve(text.size());
+  for (size_t at = 0; at < text.size(); ++at) {
+    if (text[at] == '\xc2' && text.substr(at + 1, 1) == "\xa0") {
+      mended += ' ';
+      ++at;
+    } else {
+      mended += text[at] == '\r' && text.substr(at + 1, 1) != "\n" ? '\n' : text[at];
+    }
+  }
+  return mended;
+}
+
 /// The usual slips behind a syntax error on that line.
 std::string_view yaml_syntax_hint(std::string_view text, int line_index) {
   const std::vector<std::string_view> lines = split_lines(text);
@@ -179,7 +194,7 @@ YamlNode parse_yaml(std::string_view text, const std::string& file) {
   if (text.find('\0') != std::string_view::npos) throw Error(file, "", "not a text file");
   YamlBuilder builder(file);
   try {
-    std::istringstream stream{std::string(text)};
+    std::istringstream stream(mended_yaml(text));
     YAML::Parser parser(stream);
     // On some stray marks yaml-cpp yields empty documents for ever.
     for (int documents = 0; parser.HandleNextDocument(builder); ++documents) {

@@ -60,6 +60,8 @@ TEST_CASE("lint exits 1 on an error, and other commands refuse the plan") {
   CHECK_HAS(lint.out, "c.csv: row 4: error: s has cables on 2 ports, but a switch has 1");
   CHECK_HAS(scratch.zaudit({"plan", "lint", "c.csv", "--format", "json"}).out, "\"errors\": 1");
   CHECK(scratch.zaudit({"plan", "lint", example_plan("zcube-16")}).status == 0);
+  scratch.write("p.yaml", "zcube: {gpus: 16, gpus_per_switch: 4}\nrules: {mtuu: off}");
+  CHECK_HAS(scratch.zaudit({"plan", "lint", "p.yaml"}).err, "mtuu");
   const ProcessResult check = scratch.zaudit({"check", "--plan", "c.csv"});
   CHECK(check.status == 2);
   CHECK_HAS(check.err, "the plan has 1 error");

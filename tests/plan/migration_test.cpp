@@ -76,6 +76,16 @@ TEST_CASE("a migration keeps the hosts' ends, and frees the spines") {
         }) == 0);
 }
 
+TEST_CASE("racking an absent host takes only its own cables") {
+  const std::string design = "zcube: {gpus: 16, gpus_per_switch: 4}";
+  const Migration work =
+      migrate(yaml_plan(design + "\nhosts: {absent: gpu0002}"), yaml_plan(design));
+  CHECK(work.stay.size() == 32);
+  CHECK(work.added.size() == 16);
+  CHECK(work.go.size() + work.moves.size() + work.freed_devices.size() == 0);
+  CHECK(work.needed_devices == std::vector<DeviceId>{1});
+}
+
 TEST_CASE("a cable of another speed is replaced, and another spelling of a port is no work") {
   const auto one = [](std::string_view row) {
     return list_plan("c.csv", fmt::format("a_device,a_port,b_device,b_port,speed,b_os\n{}", row));

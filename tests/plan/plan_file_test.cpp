@@ -67,6 +67,7 @@ TEST_CASE("a plan is told from its content, in any encoding") {
   std::string utf16 = "\xff\xfe";
   for (const char c : kSmallZCube) utf16 += {c, '\0'};
   CHECK(cables_of(list_plan("plan", "# Hall 2\r\n" + kSmallZCube)) == cables);
+  CHECK(cables_of(yaml_plan("zcube:\r  gpus:\u00a016\r  gpus_per_switch: 4\r")) == cables);
   CHECK(cables_of(list_plan("plan.txt", utf16)) == cables);
   CHECK(cables_of(list_plan("plan.json", R"({"zcube": {"gpus": 16, "gpus_per_switch": 4}})")) ==
         cables);
@@ -132,12 +133,13 @@ TEST_CASE("a table of devices adds places, addresses and identities") {
       {{"d.csv",
         "Hall 2 inventory\n\nHostname;Role;OS;Mgmt IP;Rack;U;Aliases;MACs;Owner\n"
         "LEAF001.dc1.example.net;leaf;Arista EOS;192.0.2.1/24;n1;U40;sw-a, sw-b;0200.0000.0001;\n"
-        "gpu0002;GPU server;Rocky 9;n/a;r7;3;;02:00:00:00:00:02 02:00:00:00:00:03;ops\n"}});
+        "gpu0002;GPU server;Rocky 9;n/a;r7;3.0E+01;;02:00:00:00:00:02 02:00:00:00:00:03;ops\n"}});
   const Device& leaf = device_named(plan, "leaf001");
   CHECK(peer_of(plan, "gpu0001", "gpu0p0") == "leaf001:Ethernet1/1");
   CHECK(peer_of(plan, "gpu0001", "gpu0p1") == "leaf002:swp1");
   CHECK(leaf.address == "192.0.2.1");
   CHECK(leaf.unit == 40);
+  CHECK(device_named(plan, "gpu0002").unit == 30);
   CHECK(leaf.aliases == std::vector<Text>{"sw-a", "sw-b"});
   CHECK(leaf.macs == std::vector<Mac>{0x020000000001});
   CHECK(device_named(plan, "gpu0002").macs.size() == 2);

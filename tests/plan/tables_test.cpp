@@ -109,6 +109,24 @@ TEST_CASE("a workbook saved by LibreOffice loads, with merged cells and several 
             "cell D3: the spreadsheet has turned this port into a date");
 }
 
+TEST_CASE("no sheet of cables is passed over in silence") {
+  const auto workbook = [](const std::vector<std::string_view>& header) {
+    const auto second = [&](const RowSink& add_row) {
+      add_row(header);
+      add_row({"h2", "eth0", "s1", "swp2"});
+    };
+    const auto first = [](const RowSink& add_row) { add_row({"h1", "eth0", "s1", "swp1"}); };
+    std::ostringstream out;
+    write_xlsx(out, {{"One", {"From", "From Port", "To", "To Port"}, first},
+                     {"Two", {"Switch:", "s1", "Rack:", "n1"}, second}});
+    return out.str();
+  };
+  CHECK(joined(cables_of(list_plan("c", workbook({"From", "From Port", "To", "To Port"})))) ==
+        kTwoCables);
+  CHECK(joined(lint_of("c", workbook({"From", "From Port", "To", "Socket"}))) ==
+        "sheet Two, row 2: sheet-not-read");
+}
+
 TEST_CASE("a small workbook that unpacks to a vast one is refused") {
   const std::string cell(30'000, 'a');
   std::ostringstream out;
