@@ -51,6 +51,8 @@ std::vector<DeviceReport> read_saved_file(const SavedFile& file) {
     for (Sighting& row : report.neighbors.rows) {
       if (row.port.empty()) row.port = file.port;
     }
+    std::vector<PortFacts>& ports = report.ports.rows;
+    if (ports.size() == 1 && ports[0].name.empty()) ports[0].name = file.port;
   }
   return reports;
 }
@@ -137,23 +139,30 @@ void drop_own_frames(const std::string& device, Table<Sighting>& neighbors) {
 ImportedDevice import_device(const std::string& device, DeviceFiles& known, TextPool& pool) {
   std::vector<DeviceReport> reports = std::move(known.reports);
   for (const SavedFile* file : known.files) reports.push_back(read_part_of(device, *file));
-  std::vector<TableStatus> failures;
+  std::vector<TableStatus> troubles;
   for (DeviceReport& report : reports) {
     drop_own_frames(device, report.neighbors);
     for (const auto* status :
          {&report.neighbors.status, &report.ports.status, &report.pci.status}) {
-      if (status->state == TableState::failed) failures.push_back(*status);
+      if (status->state == TableState::failed) troubles.push_back(*status);
+    }
+    const TableStatus& listed = report.neighbors.status;
+    if (listed.state == TableState::complete && !listed.reason.empty()) troubles.push_back(listed);
+    if (report.ports.rows.size() == 1 && report.ports.rows[0].name.empty() &&
+        contains(report.ports.status.reason, "does not name")) {
+      troubles.push_back(report.ports.status);
     }
   }
   ImportedDevice imported{merge_reports(std::move(reports))};
   imported.report.device = device;
+  std::erase_if(imported.report.ports.rows, [](const PortFacts& row) { return row.name.empty(); });
   intern_report(imported.report, pool);
-  // The report itself tells of a failed neighbour table. Other failures would go unseen.
+  // The report itself tells of a failed neighbour table. All else would go unseen.
   const TableStatus& neighbors = imported.report.neighbors.status;
-  for (const TableStatus& failure : failures) {
-    if (neighbors.state == TableState::failed && contains(neighbors.reason, failure.reason))
+  for (const TableStatus& trouble : troubles) {
+    if (neighbors.state == TableState::failed && contains(neighbors.reason, trouble.reason))
       continue;
-    imported.warnings.push_back(printable(fmt::format("{}: {}", failure.source, failure.reason)));
+    imported.warnings.push_back(printable(fmt::format("{}: {}", trouble.source, trouble.reason)));
   }
   return imported;
 }

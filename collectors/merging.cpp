@@ -138,15 +138,18 @@ template <class Row>
 std::vector<Table<Row>> current_tables(std::vector<DeviceReport>& reports,
                                        Table<Row> DeviceReport::* member) {
   std::vector<Table<Row>> tables;
-  std::vector<TableStatus> statuses;
+  std::map<std::tuple<TableState, FailureCause, std::string>, TableStatus> newest;  // of each kind
   for (DeviceReport& report : reports) {
     if ((report.*member).status.state == TableState::absent) continue;
-    statuses.push_back((report.*member).status);
+    const TableStatus& status = (report.*member).status;
+    TableStatus& known =
+        newest.try_emplace({status.state, status.cause, status.format}, status).first->second;
+    known.captured_at = std::max(known.captured_at, status.captured_at);
     tables.push_back(std::move(report.*member));
   }
   std::erase_if(tables, [&](const Table<Row>& table) {
     return std::ranges::any_of(
-        statuses, [&](const TableStatus& other) { return outdates<Row>(other, table.status); });
+        newest, [&](const auto& other) { return outdates<Row>(other.second, table.status); });
   });
   const auto has_rows = [](const Table<Row>& table) { return table.status.has_rows(); };
   if (std::ranges::any_of(tables, has_rows)) std::erase_if(tables, std::not_fn(has_rows));
@@ -187,13 +190,40 @@ std::vector<Sighting> united_rows(std::vector<Table<Sighting>>& tables, const Pl
 }
 
 std::string row_key(const PortFacts& port, const Platform* platform) {
-  return canonical_port(platform, port.name);
+  if (!port.name.empty()) return canonical_port(platform, port.name);
+  return fmt::format("~{} {} {}", port.rdma_name.view(), port.pci_address.view(),
+                     port.module_serial.view());
 }
 
 std::string row_key(const PciDevice& device, const Platform* /*platform*/) {
   if (!device.address.empty()) return lower(device.address);
   return fmt::format("~{} {} {} {}", name_of(device.kind), device.gpu_index.value_or(UINT32_MAX),
                      device.rdma_name.view(), device.netdevs.view());
+}
+
+/// Gives what is known of a module or a NIC function, but not by port, to the ports that have it.
+void join_unnamed(std::vector<PortFacts>& rows) {
+  constexpr std::array kKeys = {&PortFacts::rdma_name, &PortFacts::pci_address,
+                                &PortFacts::module_serial};
+  const auto unnamed =
+      std::ranges::stable_partition(rows, [](const PortFacts& row) { return !row.name.empty(); });
+  if (unnamed.empty()) return;
+  std::array<StringMap<std::vector<PortFacts*>>, kKeys.size()> ports;
+  for (auto row = rows.begin(); row != unnamed.begin(); ++row) {
+    for (size_t i = 0; i < kKeys.size(); ++i) ports[i][((*row).*kKeys[i]).str()].push_back(&*row);
+  }
+  const auto joins = [&](const PortFacts& row) {
+    const auto* const key =
+        std::ranges::find_if(kKeys, [&](auto field) { return !(row.*field).empty(); });
+    if (key == kKeys.end()) return false;
+    const std::vector<PortFacts*>& owners = ports[key - kKeys.begin()][(row.**key).str()];
+    for (PortFacts* port : owners) {
+      fill_fields(*port, row, false);
+      fill_fields(port->readings, row.readings, true);
+    }
+    return !owners.empty();
+  };
+  rows.erase(std::remove_if(unnamed.begin(), rows.end(), joins), rows.end());
 }
 
 template <class Row>
@@ -212,11 +242,16 @@ std::vector<Row> united_rows(std::vector<Table<Row>>& tables, const Platform* pl
       if (fresh) continue;
       auto& [known, known_time] = entry->second;
       fill_fields(known, row, time == known_time);
-      if constexpr (kHasReadings) fill_fields(known.readings, row.readings, time == known_time);
+      // Two tools may count one thing differently. The same one must stand from poll to poll,
+      // whichever answered a second later.
+      if constexpr (kHasReadings) {
+        fill_fields(known.readings, row.readings, known_time - time <= kSameCaptureSeconds);
+      }
     }
   }
   std::vector<Row> united;
   for (auto& [key, entry] : by_key) united.push_back(std::move(entry.first));
+  if constexpr (kHasReadings) join_unnamed(united);
   return united;
 }
 

@@ -6,6 +6,7 @@
 #include <map>
 #include <set>
 
+#include "collectors/formats/text/words.h"
 #include "collectors/recognising.h"
 #include "collectors/saved/terminal_log.h"
 #include "io/decoding.h"
@@ -133,7 +134,15 @@ DeviceReport read_exchange(const Exchange& exchange, Recognised found, const Ori
   return report;
 }
 
-std::vector<DeviceReport> read_log(std::string text, const Origin& origin) {
+/// When script(1) began the log, where it gives the time with its zone.
+std::optional<Timestamp> start_of_log(std::string_view text) {
+  constexpr std::string_view kOpening = "Script started on ";
+  if (!text.starts_with(kOpening)) return std::nullopt;
+  return parse_time(between(between(text, kOpening, "\n"), "", " ["));
+}
+
+std::vector<DeviceReport> read_log(std::string text, Origin origin) {
+  origin.captured_at = start_of_log(text).value_or(origin.captured_at);
   const std::vector<Exchange> exchanges = split_terminal_log(std::move(text));
   std::map<std::string, DeviceLog> logs;
   const Exchange* longest = &exchanges.front();

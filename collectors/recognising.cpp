@@ -6,6 +6,7 @@
 #include <pugixml.hpp>
 
 #include "collectors/formats/format.h"
+#include "collectors/output_limits.h"
 #include "model/error.h"
 #include "model/spelling.h"
 
@@ -46,6 +47,7 @@ void run_formats(Syntax syntax, const Output& output, Recognised& found) {
     DeviceReport report;
     try {
       format.read(output, report);
+      check_limits(report);
     } catch (const Error& error) {
       report = {};
       main_status(report) = {TableState::failed, FailureCause::unreadable, error.what()};
@@ -116,13 +118,22 @@ bool opens_xml(std::string_view text) {
   return text.size() > 1 && text[0] == '<' && (text[1] == '?' || is_letter(text[1]));
 }
 
+bool is_nested_too_deep(pugi::xml_node document) {
+  struct DepthGauge : pugi::xml_tree_walker {
+    bool for_each(pugi::xml_node& /*node*/) override { return depth() <= kMostLevels; }
+  } gauge;
+  return !document.traverse(gauge);
+}
+
 void read_xml_document(std::string_view text, std::string_view command, Recognised& found) {
   if (const size_t end = text.find("]]>]]>"); end != kNowhere)
     text = text.substr(0, end);  // NETCONF
   pugi::xml_document document;
   const auto parsed =
       document.load_buffer(text.data(), text.size(), pugi::parse_default, pugi::encoding_utf8);
-  if (parsed) {
+  if (parsed && is_nested_too_deep(document)) {
+    found.damage = fmt::format("the XML is nested past the limit of {} levels", kMostLevels);
+  } else if (parsed) {
     run_formats(Syntax::xml, {text, command, {}, &document}, found);
   } else {
     found.damage = fmt::format("the XML is cut off or damaged at byte {}: {}", parsed.offset,
@@ -150,12 +161,13 @@ Recognised read_printed_formats(std::string_view text, std::string_view command)
   std::string_view rest = trim(text);
   bool has_text = false;
   bool tried_xml = false;
+  const bool has_end_tag = contains(rest, "</");
   while (!rest.empty()) {
     size_t length = std::min(rest.find('\n'), rest.size());
     if (opens_json(rest)) {
       length = json_length(rest);
       read_json_value(rest.substr(0, length), command, found);
-    } else if (opens_xml(rest) && !tried_xml && (contains(rest, "</") || !has_text)) {
+    } else if (opens_xml(rest) && !tried_xml && (has_end_tag || !has_text)) {
       tried_xml = true;
       const size_t before = found.reports.size();
       read_xml_document(rest, command, found);

@@ -70,6 +70,13 @@ std::string gunzip(std::string_view bytes) {
     if (unpacked.size() + produced > kMaxFileBytes) {
       throw Error(fmt::format("it unpacks to over the limit of {} MiB", kMaxFileBytes >> 20));
     }
+    // Real output shrinks to a fiftieth at best, and a bomb should not cost its full size.
+    constexpr size_t kMostExpansion = 250;
+    constexpr size_t kAlwaysUnpacked = size_t{16} << 20;
+    if (unpacked.size() >
+        std::max(kAlwaysUnpacked, kMostExpansion * (bytes.size() - stream.avail_in))) {
+      throw Error(fmt::format("it unpacks to over the limit of {} times its size", kMostExpansion));
+    }
     unpacked.append(block, 0, produced);
     if (result == Z_STREAM_END) {
       if (!is_gzip(bytes.substr(bytes.size() - stream.avail_in))) return unpacked;

@@ -29,7 +29,8 @@ class ScreenLine {
     if (letter == 'D') move_left(steps);
     if (letter == 'C' && cursor_ < kWidestScreen) cursor_ += std::min(steps, kLongestJump);
     if (letter == 'G') cursor_ = std::min(steps - 1, text_.size());
-    if (letter == 'P' && cursor_ < text_.size()) text_.erase(cursor_, steps);
+    if (letter == 'P' && cursor_ < text_.size() && text_.size() <= kWidestScreen)
+      text_.erase(cursor_, steps);
     if (letter == 'K' || letter == 'J')
       text_.resize(count == 0 ? std::min(cursor_, text_.size()) : 0);
   }

@@ -7,7 +7,9 @@
 #include <set>
 
 #include "collectors/formats/text/words.h"
+#include "collectors/output_limits.h"
 #include "collectors/saved/screen.h"
+#include "model/error.h"
 #include "model/spelling.h"
 
 namespace zaudit {
@@ -90,6 +92,12 @@ bool is_prompt_heading(std::string_view line) {
          RE2::FullMatch(line, kHeading);
 }
 
+/// What ssh, a shell and script(1) print when a session ends.
+bool is_farewell(std::string_view line) {
+  return line == "logout" || line.starts_with("Script done on ") ||
+         (contains(line, "onnection to ") && line.ends_with(" closed."));
+}
+
 /// Reads `ssh [OPTIONS] [USER@]HOST COMMAND` as that command at that host's prompt.
 Prompt behind_ssh(const std::string& line) {
   const auto words = split_words(line);
@@ -117,6 +125,11 @@ Exchange begin_exchange(Prompt prompt) {
 }  // namespace
 
 std::vector<Exchange> split_terminal_log(std::string text) {
+  const auto lines =
+      static_cast<size_t>(std::ranges::count(text, contains(text, "\n") ? '\n' : '\r'));
+  if (lines > kMostOutputLines) {
+    throw Error("it has more lines than the limit of " + with_commas(kMostOutputLines));
+  }
   text = screen_text(std::move(text));
   std::vector<Exchange> exchanges(1);
   PromptFinder prompts;
@@ -127,7 +140,7 @@ std::vector<Exchange> split_terminal_log(std::string text) {
       // A copy that starts below the command has only the closing prompt to name it.
       if (exchanges.size() == 1 && prompt->command.empty()) exchanges[0].device = prompt->device;
       exchanges.push_back(begin_exchange(std::move(*prompt)));
-    } else if (!is_prompt_heading(line)) {
+    } else if (!is_prompt_heading(line) && !is_farewell(line)) {
       Exchange& exchange = exchanges.back();
       exchange.output += line;
       if (line.data() + line.size() != text.data() + text.size()) exchange.output += '\n';

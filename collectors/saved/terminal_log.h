@@ -14,7 +14,8 @@ struct Exchange {
   bool interrupted = false;  // it ends at a pager mark or at Ctrl-C
 };
 
-/// Cleans a log and cuts it at its prompts. Text with no prompt is one exchange.
+/// Cleans a log and cuts it at its prompts. Text with no prompt is one exchange. Throws Error
+/// with the cause alone where it has too many lines.
 std::vector<Exchange> split_terminal_log(std::string text);
 
 /// Whether a command line pipes its output into something that can drop rows.

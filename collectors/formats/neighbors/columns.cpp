@@ -1,10 +1,12 @@
 #include "collectors/formats/neighbors/columns.h"
 
 #include <algorithm>
+#include <utility>
 
 #include "collectors/formats/neighbors/neighbor_table.h"
 #include "collectors/formats/text/column_table.h"
 #include "collectors/formats/text/words.h"
+#include "collectors/output_limits.h"
 
 namespace zaudit {
 namespace {
@@ -47,6 +49,7 @@ bool continue_row(const ColumnTable& table, const std::vector<std::string_view>&
                                     {kIdCell, &row.port_id},
                                     {kChassisCell, &row.chassis_id}}) {
     if (cells[cell].empty()) continue;
+    if (field->view().size() > kLongestName) return false;
     if (table.width(cell) != SIZE_MAX && field->view().size() + 2 < table.width(cell)) return false;
     *field = field->str() + std::string(cells[cell]);
   }
@@ -60,6 +63,8 @@ bool weigh_unended(const ColumnTable& table, const std::vector<std::string_view>
   const auto ends_line = [&](Cell cell) { return is_unended(cells[cell], line); };
   row.name_cut = row.name_cut || ends_line(kNameCell);
   row.port_id_cut = row.port_id_cut || ends_line(kIdCell);
+  constexpr size_t kLongestMac = 17;
+  if (ends_line(kChassisCell) && cells[kChassisCell].size() < kLongestMac) row.chassis_id = {};
   for (size_t cell = 0; cell < cells.size(); ++cell) {
     if (table.has(cell) && table.width(cell) == SIZE_MAX && cells[cell].empty()) return false;
   }
@@ -67,14 +72,6 @@ bool weigh_unended(const ColumnTable& table, const std::vector<std::string_view>
 }
 
 }  // namespace
-
-bool is_port_word(std::string_view word) {
-  const auto belongs = [](char c) {
-    return is_letter(c) || is_digit(c) || contains("/-.:_", {&c, 1});
-  };
-  const bool numbered = std::ranges::any_of(word, is_digit) || is_among(word, "vme mgmt oobm");
-  return numbered && std::ranges::all_of(word, belongs) && !word.ends_with(':');
-}
 
 bool has_neighbor_columns(const NeighborColumns& columns, const Output& output) {
   return find_neighbor_columns(columns, output).has_value();
@@ -85,6 +82,7 @@ void read_neighbor_columns(const NeighborColumns& columns, const Output& output,
   const ColumnTable table = find_neighbor_columns(columns, output).value();
   NeighborTable neighbors(columns.platform);
   std::vector<Sighting> rows;
+  bool is_bare = false;  // the line holds a port and nothing else
   for (const std::string_view line : table.lines()) {
     if (trim(line).starts_with(kTotalLine)) break;
     const auto cells = table.sure_cells(line);
@@ -101,11 +99,11 @@ void read_neighbor_columns(const NeighborColumns& columns, const Output& output,
         continue;
       }
     }
-    const bool is_silent = !row.port.view().starts_with('-') && row.system_name.empty() &&
-                           row.port_id.empty() && row.chassis_id.empty();
+    const bool is_silent = row.system_name.empty() && row.port_id.empty() && row.chassis_id.empty();
     const bool is_whole =
         !is_unended(line, output.bytes) || weigh_unended(table, *cells, line, row);
-    if (columns.lists_silent_ports && is_silent && (is_whole || trim(line) == row.port.view()))
+    const bool follows_bare = std::exchange(is_bare, trim(line) == row.port.view());
+    if (columns.lists_silent_ports && is_silent && (is_whole || (is_bare && follows_bare)))
       continue;
     if (is_whole && is_port_word(row.port) && !row.port_id.empty() &&
         (!table.has(kNumberCell) || parse_integer((*cells)[kNumberCell]))) {

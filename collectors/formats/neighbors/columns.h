@@ -39,7 +39,4 @@ Format column_format(std::string_view name) {
           }};
 }
 
-/// Whether a word could be a local port's name, which a stray line's first word seldom could.
-bool is_port_word(std::string_view word);
-
 }  // namespace zaudit

@@ -4,6 +4,7 @@
 #include "collectors/formats/neighbors/columns.h"
 #include "collectors/formats/neighbors/formats.h"
 #include "collectors/formats/neighbors/neighbor_table.h"
+#include "collectors/formats/text/column_table.h"
 #include "collectors/formats/text/words.h"
 
 namespace zaudit {

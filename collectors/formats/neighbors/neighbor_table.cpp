@@ -125,14 +125,6 @@ void NeighborTable::store(DeviceReport& report) {
   if (!platform_.empty()) report.platform = platform_;
 }
 
-bool is_unended(std::string_view line, std::string_view text) {
-  return !line.empty() && line.data() + line.size() == text.data() + text.size();
-}
-
-std::vector<std::string_view> ended_lines(std::string_view text) {
-  return split_lines(text.substr(0, text.rfind('\n') + 1));
-}
-
 IdSubtype subtype_named(std::string_view words) {
   constexpr auto kStarts = std::to_array<std::pair<std::string_view, IdSubtype>>(
       {{"mac", IdSubtype::mac},

@@ -56,11 +56,6 @@ class NeighborTable {
 
 constexpr std::string_view kTotalLine = "Total entries displayed";
 
-/// The lines but for a last one that has no line end.
-std::vector<std::string_view> ended_lines(std::string_view text);
-/// Whether the line, which points into the text, is its last and has no line end.
-bool is_unended(std::string_view line, std::string_view text);
-
 /// Any vendor's words for an ID's subtype: "MAC address (4)", "interfaceName", "LOCAL".
 IdSubtype subtype_named(std::string_view words);
 /// By the numbers of IEEE 802.1AB.

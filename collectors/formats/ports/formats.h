@@ -14,8 +14,10 @@ std::vector<Format> nvidia_port_formats();
 std::vector<Format> sonic_port_formats();
 std::vector<Format> eos_port_formats();
 std::vector<Format> nxos_port_formats();
+std::vector<Format> status_table_formats();
 std::vector<Format> junos_port_formats();
 std::vector<Format> comware_port_formats();
+std::vector<Format> vrp_port_formats();
 std::vector<Format> openconfig_port_formats();
 std::vector<Format> snmp_port_formats();
 

@@ -124,10 +124,23 @@ bool is_mlxlink(const Output& output) {
          sections["Module Info"];
 }
 
-/// zaudit's command files each reply under its port. A bare reply names none.
+/// A bare reply names no port, but its command names the NIC: `mlxlink -d mlx5_0`.
+PortFacts& mlxlink_port(PortTable& table, std::string_view command) {
+  const std::string_view device = between(command, " -d ", " ");
+  if (device.empty() || contains(device, "/")) return table[""];
+  PortFacts& port = table.add_unnamed();
+  if (!contains(device, ":")) {
+    port.rdma_name = device;
+  } else {
+    port.pci_address = (std::ranges::count(device, ':') == 1 ? "0000:" : "") + lower(device);
+  }
+  return port;
+}
+
+/// zaudit's own command files each reply under its port.
 void read_mlxlink(const Output& output, DeviceReport& report) {
   PortTable table;
-  if (!output.json["mlxlink"]) read_mlxlink_reply(table[""], output.json);
+  if (!output.json["mlxlink"]) read_mlxlink_reply(mlxlink_port(table, output.command), output.json);
   for (const auto& [name, reply] : output.json["mlxlink"].members()) {
     read_mlxlink_reply(table[name], reply);
   }

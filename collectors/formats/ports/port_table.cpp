@@ -6,14 +6,13 @@
 #include <array>
 #include <cmath>
 
+#include "collectors/output_limits.h"
 #include "model/error.h"
 #include "model/platforms/platform.h"
 #include "model/spelling.h"
 
 namespace zaudit {
 namespace {
-
-constexpr size_t kMostPorts = 1'000'000;
 
 /// Whether a command asks for every port. Absent where it is no listing command, such as `cat`.
 std::optional<bool> lists_every_port(std::string_view command) {
@@ -46,13 +45,15 @@ PortTable::PortTable(std::string_view platform) : platform_(platform) {}
 
 PortFacts& PortTable::operator[](std::string_view name) {
   const auto [place, added] = places_.try_emplace(std::string(trim(name)), rows_.size());
-  if (added) {
-    if (rows_.size() == kMostPorts) {
-      throw Error(fmt::format("it lists more than {} ports", with_commas(kMostPorts)));
-    }
-    rows_.push_back({.name = place->first});
-  }
+  if (added) add_unnamed().name = place->first;
   return rows_[place->second];
+}
+
+PortFacts& PortTable::add_unnamed() {
+  if (rows_.size() == kMostPorts) {
+    throw Error(fmt::format("it lists more ports than the limit of {}", with_commas(kMostPorts)));
+  }
+  return rows_.emplace_back();
 }
 
 void PortTable::skip(std::string_view row) {
@@ -111,6 +112,13 @@ void PortTable::store(DeviceReport& report, std::string why_partial) {
                               first_skipped_);
   } else if (places_.contains("")) {
     why_partial = "it does not name its port; save it with its prompt and command";
+  }
+  for (PortFacts& port : rows_) {
+    // A module that measures nothing gives the same number for every limit.
+    if (port.rx_low_alarm_dbm && port.rx_low_alarm_dbm == port.rx_high_alarm_dbm) {
+      port.rx_low_alarm_dbm = port.rx_high_alarm_dbm = std::nullopt;
+      port.readings.rx_power_dbm.clear();
+    }
   }
   if (!platform_.empty()) report.platform = platform_;
   report.ports.rows.assign(std::move_iterator(rows_.begin()), std::move_iterator(rows_.end()));

@@ -16,6 +16,8 @@ class PortTable {
 
   /// The row of that name, which is added if it is new. The reference stays valid.
   PortFacts& operator[](std::string_view name);
+  /// A row that merging will tie to a port by its module's serial, RDMA name or PCI address.
+  PortFacts& add_unnamed();
   bool empty() const { return rows_.empty(); }
 
   /// Notes a row that cannot be read, which keeps the table partial.

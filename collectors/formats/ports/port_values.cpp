@@ -10,7 +10,6 @@
 namespace zaudit {
 namespace {
 
-constexpr double kNoLightDbm = -40;
 constexpr size_t kMostLanes = 64;
 
 bool is_any_word(std::string_view text, std::initializer_list<std::string_view> words) {
@@ -91,6 +90,21 @@ std::optional<uint64_t> stated_period(std::string_view text) {
 std::optional<uint32_t> junos_payload_mtu(std::optional<uint32_t> mtu) {
   constexpr uint32_t kEthernetHeader = 14;
   return mtu > kEthernetHeader ? std::optional(*mtu - kEthernetHeader) : std::nullopt;
+}
+
+void read_link_status(PortFacts& port, std::string_view status) {
+  const std::string word = lower(status);
+  // A port that the switch has shut says nothing of its cable.
+  if (contains(word, "disabl") || word.starts_with("admin") || word.starts_with("linkflap")) {
+    port.enabled = port.link_up = false;
+  } else if (word.starts_with("connected") || word == "up") {
+    port.enabled = port.link_up = true;
+  } else if (word.starts_with("notconn") || word == "down" || contains(word, "not connected")) {
+    port.enabled = true;
+    port.link_up = false;
+  } else if (contains(word, "absen") || contains(word, "not inserted")) {
+    port.link_up = port.module_present = false;
+  }
 }
 
 void add_rx_lane(PortFacts& port, std::string_view power) {

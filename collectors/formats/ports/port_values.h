@@ -10,6 +10,8 @@
 // like, and for a value that cannot be true.
 namespace zaudit {
 
+constexpr double kNoLightDbm = -40;
+
 /// Without outer blanks; empty for "N/A", "--" and the like.
 Text stated_text(std::string_view text);
 /// "aa:bb:cc:dd:ee:ff"; empty for all zeros and for what is no MAC.
@@ -42,6 +44,13 @@ void set_if_stated(std::optional<Value>& field, const std::optional<Value>& valu
 }
 inline void set_if_stated(Text& field, const Text& value) {
   if (!value.empty()) field = value;
+}
+
+/// Reads EOS's and NX-OS's one word for a port's state, such as "notconnect" or "xcvrAbsen".
+void read_link_status(PortFacts& port, std::string_view status);
+/// EOS lists the lanes that a cage's breakout leaves out. They are not ports.
+inline bool is_unused_lane(std::string_view status) {
+  return status == "inactive";
 }
 
 void add_rx_lane(PortFacts& port, std::string_view power);

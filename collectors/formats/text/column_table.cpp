@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "model/spelling.h"
+#include "collectors/formats/text/words.h"
 
 namespace zaudit {
 namespace {
@@ -31,6 +31,14 @@ size_t offset_in(std::string_view line, std::string_view word) {
 }
 
 }  // namespace
+
+bool is_port_word(std::string_view word) {
+  const auto belongs = [](char c) {
+    return is_letter(c) || is_digit(c) || contains("/-.:_", {&c, 1});
+  };
+  const bool numbered = std::ranges::any_of(word, is_digit) || is_among(word, "vme mgmt oobm");
+  return numbered && std::ranges::all_of(word, belongs) && !word.ends_with(':');
+}
 
 bool is_rule(std::string_view line) {
   line = trim(line);
@@ -141,6 +149,11 @@ std::vector<std::string_view> ColumnTable::all_cells(std::string_view line) cons
 
 std::vector<std::string_view> ColumnTable::cells(std::string_view line) const {
   return asked_among(all_cells(line));
+}
+
+std::vector<std::string_view> ColumnTable::spaced_cells(std::string_view line) const {
+  const std::vector<std::string_view> pieces = split_at_gaps(line);
+  return pieces.size() == spans_.size() ? asked_among(pieces) : cells(line);
 }
 
 std::optional<std::vector<std::string_view>> ColumnTable::sure_cells(std::string_view line) const {

@@ -21,6 +21,8 @@ class ColumnTable {
   /// A line's cells, trimmed, in the order in which the titles were asked for. A word that
   /// straddles two columns goes to the one whose title it lies under, else to the left one.
   std::vector<std::string_view> cells(std::string_view line) const;
+  /// As cells, for tables with no empty cell and two blanks between cells, however aligned.
+  std::vector<std::string_view> spaced_cells(std::string_view line) const;
   /// As cells, where there is no doubt about them: the line keeps to its columns, or a long value
   /// has pushed the rest aside and there is still one word or phrase for each column.
   std::optional<std::vector<std::string_view>> sure_cells(std::string_view line) const;
@@ -51,6 +53,9 @@ class ColumnTable {
 
 /// The pieces of a line between tabs or runs of two or more blanks.
 std::vector<std::string_view> split_at_gaps(std::string_view line);
+
+/// Whether a word could be a local port's name, which a stray line's first word seldom could.
+bool is_port_word(std::string_view word);
 
 /// Whether a line is only dashes, equals signs and the like.
 bool is_rule(std::string_view line);

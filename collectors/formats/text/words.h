@@ -20,6 +20,16 @@ constexpr bool is_among(std::string_view word, std::string_view list) {
   return false;
 }
 
+/// Whether a line, which points into the text, is its last and has no line end.
+constexpr bool is_unended(std::string_view line, std::string_view text) {
+  return !line.empty() && line.data() + line.size() == text.data() + text.size();
+}
+
+/// The lines but for a last one that has no line end, and so may hold half a value.
+inline std::vector<std::string_view> ended_lines(std::string_view text) {
+  return split_lines(text.substr(0, text.rfind('\n') + 1));
+}
+
 /// The bytes that "00ff" or "00 FF" spells.
 inline std::optional<std::string> from_hex(std::string_view text) {
   std::string bytes;

@@ -1,0 +1,59 @@
+// `show interfaces status`, which EOS and NX-OS lay out alike.
+#include "collectors/formats/ports/formats.h"
+#include "collectors/formats/ports/port_table.h"
+#include "collectors/formats/ports/port_values.h"
+#include "collectors/formats/text/column_table.h"
+#include "collectors/formats/text/words.h"
+
+namespace zaudit {
+namespace {
+
+enum StatusTitle : uint8_t {
+  kStatusPort,
+  kStatusName,
+  kStatusWord,
+  kStatusVlan,
+  kStatusDuplex,
+  kStatusSpeed,
+  kStatusType
+};
+
+std::optional<ColumnTable> find_status_table(const Output& output) {
+  if (!contains(output.bytes, "Duplex ") || !contains(output.bytes, " Vlan ")) return std::nullopt;
+  return ColumnTable::find(output.bytes,
+                           {"Port", "Name", "Status", "Vlan", "Duplex", "Speed", "Type"});
+}
+
+void read_status_table(const Output& output, DeviceReport& report) {
+  const ColumnTable columns = find_status_table(output).value();
+  const std::string_view first = columns.lines().empty() ? "" : columns.lines().front();
+  const bool is_eos = first.size() > 2 && first.starts_with("Et") && is_digit(first[2]);
+  PortTable table(is_eos                                                  ? "eos"
+                  : first.starts_with("Eth") || first.starts_with("mgmt") ? "nxos"
+                                                                          : "");
+  for (const std::string_view line : columns.lines()) {
+    const std::vector<std::string_view> cells = columns.cells(line);
+    if (!is_port_word(cells[kStatusPort]) || cells[kStatusSpeed].empty() ||
+        (cells[kStatusType].empty() && is_unended(line, output.bytes))) {
+      table.skip(line);
+      continue;
+    }
+    if (is_unused_lane(cells[kStatusWord])) continue;
+    PortFacts& port = table[cells[kStatusPort]];
+    read_link_status(port, cells[kStatusWord]);
+    port.description = stated_text(cells[kStatusName]);
+    port.speed_mbps = stated_speed(cells[kStatusSpeed]);
+    if (cells[kStatusType].starts_with("Not Present")) port.module_present = false;
+  }
+  table.store_list(output, report);
+}
+
+}  // namespace
+
+std::vector<Format> status_table_formats() {
+  return {{"status-table", Syntax::text,
+           [](const Output& output) { return find_status_table(output).has_value(); },
+           read_status_table}};
+}
+
+}  // namespace zaudit
