@@ -37,7 +37,7 @@ CableCounts Soak::add(Snapshot sample, Timestamp now) {
   report_outages(next->fabric, result);
   for (Finding& finding : result.findings) {
     if (!fault_ids_.insert(finding.id).second) continue;
-    finding.message += fmt::format(" (sample {}, at {})", samples_ + 1, format_time(now));
+    finding.message += fmt::format("{}{}, at {})", kSampleMark, samples_ + 1, format_time(now));
     finding.waiver = nullptr;  // it may have expired by the end
     faults_.push_back(std::move(finding));
   }

@@ -11,6 +11,11 @@
 
 namespace zaudit {
 
+/// SnapshotInfo::source of a soak's last sample, which alone is stored.
+constexpr const char* kSoakSource = "run --soak";
+/// In the message of each of Soak::faults.
+constexpr std::string_view kSampleMark = " (sample ";
+
 /// The bytes that a cable carried during a soak, from its first end to its second and back.
 struct CableTraffic {
   std::array<std::optional<uint64_t>, 2> sent;

@@ -57,7 +57,7 @@ Exit run_on_fleet(const Arguments& arguments, const Plan& plan, Judging& judging
   const std::vector<DeviceId> devices = devices_to_poll(plan, scope, judging.quiet);
   Database database = open_database(arguments, Database::Access::write);
   const auto poll = [&] {
-    return Snapshot{scope.snapshot_info(plan, times ? "run --soak" : "run"),
+    return Snapshot{scope.snapshot_info(plan, times ? kSoakSource : "run"),
                     poll_with_progress(plan, devices, options, judging.quiet)};
   };
   if (times) {

@@ -96,10 +96,13 @@ void take_soak_samples(Soak& soak, SoakTimes times, const std::function<Snapshot
   using Clock = std::chrono::steady_clock;
   std::optional<Clock::time_point> end;
   for (;;) {
-    const Clock::time_point start = Clock::now();
+    Clock::time_point start = Clock::now();
     const bool last = end && start >= *end;
     Snapshot sample = poll();
-    if (!end) end = Clock::now() + times.duration;
+    if (!end) {
+      start = Clock::now();
+      end = start + times.duration;
+    }
     const CableCounts cables = soak.add(std::move(sample), std::time(nullptr));
     if (!quiet) {
       const auto left = std::chrono::ceil<std::chrono::seconds>(*end - Clock::now()).count();

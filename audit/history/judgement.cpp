@@ -3,6 +3,10 @@
 #include <algorithm>
 #include <ctime>
 
+#include "audit/soak.h"
+#include "model/spelling.h"
+#include "rules/verdict/settings.h"
+
 namespace zaudit {
 namespace {
 
@@ -11,6 +15,33 @@ bool has_readings(const Snapshot& snapshot) {
     return std::ranges::any_of(
         report.ports.rows, [](const PortFacts& port) { return port.readings != PortReadings(); });
   });
+}
+
+/// A soak's samples are not stored, so what they showed is known only from the run that took them.
+/// Without it, checking the soak's snapshot again would pass what the soak failed.
+std::vector<Finding> recorded_soak_faults(const Plan& plan, const SnapshotInfo& info,
+                                          const Database& database) {
+  if (info.source != kSoakSource) return {};
+  const std::vector<Run> runs = database.runs();
+  const auto soak = std::ranges::find(runs, info.id, &Run::snapshot);
+  if (soak == runs.end()) return {};
+  std::vector<Finding> faults;
+  for (const RecordedFinding& recorded : database.findings(*soak)) {
+    const bool of_samples = recorded.rule == "flaps" || recorded.rule == "link-errors" ||
+                            contains(recorded.message, kSampleMark);
+    if (!of_samples || !recorded.seen || recorded.severity != Severity::error) continue;
+    const auto rule = std::ranges::find(all_rules(), recorded.rule.view(), &Rule::name);
+    const DeviceId device = plan.find_device(recorded.ends[0].device);
+    const PortId port = device == kNone ? kNone : plan.find_port(device, recorded.ends[0].port);
+    if (port == kNone || rule == all_rules().end() || !is_enabled(plan, rule->name)) continue;
+    faults.push_back({.id = recorded.id.str(),
+                      .rule = rule->name,
+                      .planned = plan.ports[port].cable,
+                      .cable = recorded.ends,
+                      .message = recorded.message.str(),
+                      .advice = "Mend the link, and soak it again."});
+  }
+  return faults;
 }
 
 }  // namespace
@@ -25,6 +56,10 @@ Judgement judge_snapshot(const Plan& plan, const Snapshot& snapshot, const Datab
   std::optional<Fabric> earlier;
   if (before != nullptr) earlier = resolve(plan, *before);
 
+  const std::vector<Finding> faults = recorded_soak_faults(plan, snapshot.info, database);
+  AuditOptions with_faults = options;
+  if (!faults.empty()) with_faults.soak_faults = faults;
+
   Judgement judgement{plan, snapshot, resolve(plan, snapshot)};
   judgement.result = audit({.plan = plan,
                             .snapshot = snapshot,
@@ -32,7 +67,7 @@ Judgement judge_snapshot(const Plan& plan, const Snapshot& snapshot, const Datab
                             .earlier = earlier ? &*earlier : nullptr,
                             .now = std::time(nullptr),
                             .soak = soak_start != nullptr},
-                           options);
+                           with_faults);
   return judgement;
 }
 

@@ -98,6 +98,12 @@ TEST_CASE("a soak fails on what only a sample in the middle shows") {
   CHECK_HAS(result.out, "2 of 2 cables ok");
   CHECK_HAS(result.out, "a:swp1 counted 5 CRC errors");
   CHECK_HAS(result.out, "c:swp1 - d:swp1 was down during the soak (sample 2");
+
+  const ProcessResult again = racks.zaudit({"check", "--plan", "plan.yaml", "--acceptance"});
+  CHECK(again.status == 1);
+  CHECK_HAS(again.out, "a:swp1 counted 5 CRC errors");
+  CHECK_HAS(again.out, "c:swp1 - d:swp1 was down during the soak");
+  CHECK(racks.run({"--acceptance"}).status == 0);
 }
 
 TEST_CASE("a soak that cannot see the counters does not pass") {
