@@ -4,6 +4,7 @@
 #   ./clustershell.sh -w 'gpu[0001-2048]' --fanout 256 && zaudit check --plan plan.yaml
 #
 # The arguments are clush's. COLLECTOR is the command on the nodes, such as "sudo -n zaudit-collect".
+# SWITCHES is a folder of saved output to import with the dumps, and DB is the database.
 set -eu
 
 dumps=$(mktemp -d)
@@ -19,4 +20,4 @@ clush --nostdin --color=never --command_timeout 180 "$@" \
     print substr($0, length($1) + 2) >>file
   }'
 
-zaudit import "$dumps" --db "${DB:-zaudit.db}"
+zaudit import "$dumps" ${SWITCHES:+"$SWITCHES"} --db "${DB:-zaudit.db}"

@@ -5,6 +5,7 @@
 #
 # The arguments are srun's. COLLECTOR is the command on the nodes, such as "sudo -n zaudit-collect". Run it
 # in a folder that the nodes share.
+# SWITCHES is a folder of saved output to import with the dumps, and DB is the database.
 set -eu
 
 dumps=$(mktemp -d "$PWD/zaudit-dumps.XXXXXX")
@@ -15,4 +16,4 @@ srun --job-name zaudit --ntasks-per-node 1 --kill-on-bad-exit=0 --no-kill --wait
   sh -c "${COLLECTOR:-zaudit-collect} collect --local --quiet --output \"\$0/\$SLURMD_NODENAME.json\"" \
   "$dumps" || echo "warning: not every node gave its neighbours" >&2
 
-zaudit import "$dumps" --db "${DB:-zaudit.db}"
+zaudit import "$dumps" ${SWITCHES:+"$SWITCHES"} --db "${DB:-zaudit.db}"
