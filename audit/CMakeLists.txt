@@ -19,4 +19,6 @@ target_link_libraries(zaudit PRIVATE zaudit_audit)
 
 add_executable(zaudit-collect cli/collector_main.cpp)
 target_link_libraries(zaudit-collect PRIVATE zaudit_audit)
-target_link_options(zaudit-collect PRIVATE LINKER:--as-needed)
+# libstdc++ goes first. Otherwise a member of std::string is taken from whichever object has a copy,
+# and brings in all the libraries that this object needs.
+target_link_options(zaudit-collect PRIVATE LINKER:--no-as-needed,-lstdc++,--as-needed)

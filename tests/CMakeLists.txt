@@ -29,7 +29,7 @@ zaudit_tests(lab)
 add_library(write_faults MODULE faults/write_faults.cpp)
 set_target_properties(write_faults PROPERTIES LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
 add_dependencies(test_cli write_faults)
-add_dependencies(test_cli zaudit)
+add_dependencies(test_cli zaudit zaudit-collect)
 add_dependencies(test_lab zaudit zaudit-collect)
 
 if(CMAKE_CXX_COMPILER_ID STREQUAL "Clang")

@@ -1,6 +1,7 @@
 #include "audit/cli/collector_commands.h"
 
 #include "audit/cli/local_collection.h"
+#include "audit/manual/manual.h"
 
 namespace zaudit {
 
@@ -11,7 +12,10 @@ std::vector<Command> collector_commands() {
                   local_options(), dump_locally};
   collect.options.push_back(output_option());
   collect.options.push_back({.name = "--quiet", .help = "Print no progress and no warnings"});
-  return {collect, announce_command()};
+  const auto print_own_manual = [](const Arguments& arguments) {
+    return print_manual({"zaudit-collect", kCollectorSummary, collector_commands()}, arguments);
+  };
+  return {collect, announce_command(), manual_command(print_own_manual)};
 }
 
 }  // namespace zaudit

@@ -2,6 +2,5 @@
 #include "audit/cli/dispatch.h"
 
 int main(int argc, char** argv) {
-  return zaudit::dispatch("zaudit", "Checks a GPU cluster's cabling against its plan",
-                          zaudit::commands(), argc, argv);
+  return zaudit::dispatch("zaudit", zaudit::kProgramSummary, zaudit::commands(), argc, argv);
 }

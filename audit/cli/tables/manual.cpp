@@ -1,4 +1,6 @@
-#include "audit/cli/command.h"
+#include "audit/manual/manual.h"
+
+#include "audit/cli/commands.h"
 
 namespace zaudit {
 
@@ -6,7 +8,10 @@ Command demo_command();
 Command rules_command();
 
 std::vector<Command> manual_commands() {
-  return {demo_command(), rules_command()};
+  const auto print_own_manual = [](const Arguments& arguments) {
+    return print_manual({"zaudit", kProgramSummary, commands()}, arguments);
+  };
+  return {demo_command(), rules_command(), manual_command(print_own_manual)};
 }
 
 }  // namespace zaudit
