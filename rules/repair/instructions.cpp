@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "model/host_profile.h"
 #include "model/spelling.h"
 
 namespace zaudit {
@@ -15,6 +16,13 @@ std::string whereabouts(const Rewiring& rewiring, DeviceId id) {
   if (device.rack.empty()) return "";
   return device.unit ? fmt::format(" (rack {}, U{})", device.rack.view(), *device.unit)
                      : fmt::format(" (rack {})", device.rack.view());
+}
+
+/// "gpu0p0 [OSFP 4 port 2]", where a host profile says what is marked on the server.
+std::string marked_port(const Rewiring& rewiring, PortId port) {
+  const Text cage = rear_cage(rewiring.plan, port);
+  const std::string& name = rewiring.name_of_port(port).str();
+  return cage.empty() ? name : fmt::format("{} [{}]", name, cage.view());
 }
 
 const CableNotes& notes_at(const Rewiring& rewiring, PortId port) {
@@ -42,9 +50,8 @@ std::string outcome(const Rewiring& rewiring, PortId a, PortId b) {
 
 std::string plug_instruction(const Rewiring& rewiring, Action action, PortId a, PortId b) {
   const bool one_device = rewiring.device_of(a) == rewiring.device_of(b);
-  const std::string first = one_device ? rewiring.name_of_port(a).str() : located_port(rewiring, a);
-  const std::string second =
-      one_device ? rewiring.name_of_port(b).str() : located_port(rewiring, b);
+  const std::string first = one_device ? marked_port(rewiring, a) : located_port(rewiring, a);
+  const std::string second = one_device ? marked_port(rewiring, b) : located_port(rewiring, b);
   const std::string device = one_device ? located_device(rewiring, rewiring.device_of(a)) : "";
   if (rewiring.is_bare_lane(a) || rewiring.is_bare_lane(b)) {
     const Text& box = notes_at(rewiring, rewiring.is_right(a) ? a : b).shuffle;
@@ -87,12 +94,13 @@ std::string located_device(const Rewiring& rewiring, DeviceId device) {
 }
 
 std::string located_port(const Rewiring& rewiring, PortId port) {
-  return to_string(rewiring.endpoint(port)) + whereabouts(rewiring, rewiring.device_of(port));
+  return to_string(Endpoint{rewiring.endpoint(port).device, marked_port(rewiring, port)}) +
+         whereabouts(rewiring, rewiring.device_of(port));
 }
 
 std::string port_names(const Rewiring& rewiring, const std::vector<PortId>& ports, size_t most) {
   std::vector<std::string> names;
-  for (const PortId port : ports) names.push_back(rewiring.name_of_port(port).str());
+  for (const PortId port : ports) names.push_back(marked_port(rewiring, port));
   std::ranges::sort(names, natural_less);
   return list_of(names, most);
 }

@@ -235,6 +235,14 @@ TEST_CASE("a profile gives each port its PCI function and its rear cage") {
   CHECK(port_of(own, "gpu7p0") == "0000:70:00.0 #0 ");
 }
 
+TEST_CASE("repairs name the cages that a technician sees") {
+  const Plan plan = gpu_plan("{profile: dgx-h100}");
+  Server server = gpu_server();
+  std::swap(server[1], server[4]);
+  CHECK_HAS(gpu_audit(plan, seen_by_switches(plan, server)).repairs.at(0).steps.at(0).text,
+            "exchange the plugs in gpu0p0 [OSFP 4 port 2] and gpu1p0 [OSFP 3 port 2]");
+}
+
 TEST_CASE("a profile that cannot be right is refused with its place") {
   CHECK_HAS(
       error_of([] { gpu_plan("{profile: dgx-h200}"); }),
