@@ -5,18 +5,10 @@
 
 #include <bit>
 
-#include "model/digest.h"
-
 namespace zaudit {
 namespace {
 
 constexpr size_t kRowsPerInsert = 32;
-
-char* put_varint(char* out, uint64_t value) {
-  for (; value >= 0x80; value >>= 7) *out++ = static_cast<char>(value | 0x80);
-  *out++ = static_cast<char>(value);
-  return out;
-}
 
 }  // namespace
 
@@ -61,7 +53,7 @@ void BulkInsert::insert(Statement& statement, std::span<const Cell> cells) const
       const Cell cell = *next++;
       ++parameter;
       if (cell == kNullCell) continue;
-      if (column.type == Column::Type::integer) {
+      if (column.holds_integers()) {
         sqlite3_bind_int64(handle, parameter, cell);
       } else if (column.type == Column::Type::real) {
         sqlite3_bind_double(handle, parameter, std::bit_cast<double>(cell));
@@ -94,30 +86,13 @@ void read_cells(const Statement& query, const Columns& columns, std::vector<Cell
     Cell cell = index++;
     if (sqlite3_value_type(value) == SQLITE_NULL) {
       cell = kNullCell;
-    } else if (column.type == Column::Type::integer) {
+    } else if (column.holds_integers()) {
       cell = sqlite3_value_int64(value);
     } else if (column.type == Column::Type::real) {
       cell = std::bit_cast<Cell>(sqlite3_value_double(value));
     }
     cells.push_back(cell);
   }
-}
-
-std::string digest_of_cells(std::span<const Cell> cells, size_t width) {
-  constexpr size_t kMostBytesPerCell = 11;
-  std::string bytes;
-  std::string row((width * kMostBytesPerCell) + 1, '\0');
-  for (const Cell* next = cells.data(); next != cells.data() + cells.size();) {
-    char* out = row.data();
-    for (size_t column = 1; column <= width; ++column, ++next) {
-      if (*next == kNullCell) continue;
-      *out++ = static_cast<char>(column);
-      out = put_varint(out, *next);
-    }
-    *out++ = '\0';
-    bytes.append(row.data(), out - row.data());
-  }
-  return sha256(bytes);
 }
 
 }  // namespace zaudit

@@ -18,9 +18,11 @@ using Cell = int64_t;
 constexpr Cell kNullCell = INT64_MIN + 1;
 
 struct Column {
-  enum class Type : uint8_t { integer, real, text };
+  enum class Type : uint8_t { integer, real, text, string_id };
   std::string_view name;
   Type type = Type::integer;
+
+  bool holds_integers() const { return type == Type::integer || type == Type::string_id; }
 };
 using Columns = std::vector<Column>;
 
@@ -52,8 +54,5 @@ class BulkInsert {
 
 /// Appends the current row's first columns. A column of type text gives its own index.
 void read_cells(const Statement& query, const Columns& columns, std::vector<Cell>& cells);
-
-/// SHA-256 of rows of `width` cells. Columns that are added at the end, and null, do not change it.
-std::string digest_of_cells(std::span<const Cell> cells, size_t width);
 
 }  // namespace zaudit

@@ -2,58 +2,135 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
+#include <charconv>
+
+#include "model/digest.h"
+
 namespace zaudit {
 namespace {
 
-Columns with_content_key(Columns columns) {
-  columns.insert(columns.begin(), {{"content"}, {"position"}});
-  return columns;
+constexpr std::string_view kJsonNull = "null";
+constexpr size_t kMostBytesPerCell = 32;
+constexpr size_t kMostContentColumns = 63;  // each has a bit in `string_columns`
+
+char* put_cell(char* out, Cell cell, Column::Type type) {
+  if (cell == kNullCell) return std::ranges::copy(kJsonNull, out).out;
+  char* const end = out + kMostBytesPerCell;
+  return type == Column::Type::real ? std::to_chars(out, end, std::bit_cast<double>(cell)).ptr
+                                    : std::to_chars(out, end, cell).ptr;
+}
+
+/// Reads the next row of JSON that a ContentWriter made, and that matches its digest.
+bool take_row(std::string_view& json, const Columns& columns, Cell* cells) {
+  if (json.size() < 3) return false;
+  const char* const end = json.data() + json.size();
+  const char* at = json.data() + 2;  // past "[[" or ",["
+  for (const Column& column : columns) {
+    Cell cell = kNullCell;
+    if (at < end && *at == ',') ++at;
+    if (at < end && *at == kJsonNull[0]) {
+      at += std::min<size_t>(kJsonNull.size(), end - at);
+    } else if (column.type == Column::Type::real) {
+      auto real = std::bit_cast<double>(cell);
+      at = std::from_chars(at, end, real).ptr;
+      cell = std::bit_cast<Cell>(real);
+    } else if (at < end && *at != ']') {
+      at = std::from_chars(at, end, cell).ptr;
+    }
+    *cells++ = cell;
+  }
+  at = std::find(at, end, ']');
+  json = at == end ? std::string_view() : std::string_view(at + 1, end);
+  return true;
+}
+
+/// `row` holds a content's id, digest and JSON.
+std::string_view verified_json(const Connection& connection, const Statement& row) {
+  const std::string_view json = row.text(2);
+  if (row.text(1) != sha256(json)) {
+    connection.refuse_as_damaged(
+        fmt::format("the rows of content {} do not match their digest", row.integer(0)));
+  }
+  return json;
 }
 
 }  // namespace
 
-ContentWriter::ContentWriter(const Connection& connection, std::string_view table,
-                             const Columns& columns)
+ContentWriter::ContentWriter(const Connection& connection, Columns columns)
     : connection_(connection),
-      table_(table),
-      width_(columns.size()),
-      find_(connection, "SELECT id FROM contents WHERE digest = ? AND kept_in = ?"),
-      add_(connection, "INSERT INTO contents (digest, kept_in, row_count) VALUES (?, ?, ?)"),
-      rows_(connection, table, with_content_key(columns)) {}
+      columns_(std::move(columns)),
+      find_(connection, "SELECT id FROM contents WHERE digest = ? AND string_columns = ?"),
+      add_(connection,
+           "INSERT INTO contents (digest, string_columns, row_count, cells) VALUES (?, ?, ?, ?)"),
+      line_((width() + 1) * (kMostBytesPerCell + 1), '\0') {
+  for (size_t i = 0; i < width(); ++i) {
+    if (columns_[i].type == Column::Type::string_id) string_columns_ |= int64_t{1} << i;
+  }
+}
 
-Cell ContentWriter::store(std::span<const Cell> cells) {
-  if (cells.empty()) return kNullCell;
-  const std::string digest = digest_of_cells(cells, width_);
-  if (find_.with(digest, table_).next()) {
-    const Cell known = find_.integer(0);
-    find_.rewind();
-    return known;
+void ContentWriter::add_row(std::span<const Cell> cells) {
+  while (!cells.empty() && cells.back() == kNullCell) cells = cells.first(cells.size() - 1);
+  char* out = line_.data();
+  *out++ = row_count_++ == 0 ? '[' : ',';
+  *out++ = '[';
+  for (size_t i = 0; i < cells.size(); ++i) {
+    if (i > 0) *out++ = ',';
+    out = put_cell(out, cells[i], columns_[i].type);
   }
-  const auto count = static_cast<Cell>(cells.size() / width_);
-  add_.with(digest, table_, count).run();
-  const Cell content = connection_.last_id();
-  for (Cell position = 0; position < count; ++position) {
-    rows_.add({content, position}, cells.subspan(position * width_, width_));
-  }
+  *out++ = ']';
+  json_.append(line_.data(), out - line_.data());
+}
+
+std::optional<Cell> ContentWriter::finish() {
+  if (row_count_ == 0) return std::nullopt;
+  json_ += ']';
+  const std::string digest = sha256(json_);
+  const bool known = find_.with(digest, string_columns_).next();
+  if (!known) add_.with(digest, string_columns_, row_count_, json_).run();
+  const Cell content = known ? find_.integer(0) : connection_.last_id();
+  find_.rewind();
+  json_.clear();
+  row_count_ = 0;
   return content;
 }
 
-ContentReader::ContentReader(StringReader& strings, std::string_view table, Columns columns)
+ContentReader::ContentReader(StringReader& strings, Columns columns)
     : strings_(strings),
       columns_(std::move(columns)),
-      digest_(strings.connection(), "SELECT digest FROM contents WHERE id = ?"),
-      rows_(strings.connection(),
-            fmt::format("SELECT {} FROM {} WHERE content = ? ORDER BY position",
-                        column_list(columns_), table)) {}
+      select_(strings.connection(),
+              "SELECT id, digest, cells, row_count FROM contents WHERE id = ?"),
+      cells_(columns_.size()) {}
 
-void ContentReader::read(Cell content) {
-  cells_.clear();
-  if (content == kNullCell) return;
-  for (rows_.with(content); rows_.next();) read_cells(rows_, columns_, cells_);
-  if (!digest_.with(content).next() ||
-      digest_.text(0) != digest_of_cells(cells_, columns_.size())) {
-    strings_.connection().refuse_as_damaged(
-        fmt::format("the rows of content {} do not match their digest", content));
+size_t ContentReader::open(Cell content) {
+  unread_ = {};
+  if (content == kNullCell) return 0;
+  if (!select_.with(content).next()) {
+    strings_.connection().refuse_as_damaged(fmt::format("content {} is missing", content));
+  }
+  unread_ = verified_json(strings_.connection(), select_);
+  return std::min<size_t>(select_.integer(3), unread_.size());
+}
+
+bool ContentReader::next_row() {
+  return take_row(unread_, columns_, cells_.data());
+}
+
+void visit_content_strings(const Connection& connection, const std::function<void(Cell)>& visit) {
+  std::array<Cell, kMostContentColumns> cells{};
+  Statement query(connection, "SELECT id, digest, cells, string_columns FROM contents");
+  while (query.next()) {
+    // Any number reads as a real, which is all that it takes to step over one.
+    Columns columns;
+    for (int64_t bits = query.integer(3); bits > 0; bits >>= 1) {
+      columns.push_back({"", (bits & 1) != 0 ? Column::Type::string_id : Column::Type::real});
+    }
+    for (std::string_view json = verified_json(connection, query);
+         take_row(json, columns, cells.data());) {
+      for (size_t i = 0; i < columns.size(); ++i) {
+        if (columns[i].type == Column::Type::string_id && cells[i] != kNullCell) visit(cells[i]);
+      }
+    }
   }
 }
 

@@ -1,55 +1,72 @@
 #pragma once
 
 #include <span>
+#include <string>
 #include <string_view>
 #include <vector>
 
 #include "db/rows.h"
 
 // A content is a list of rows that is stored once, under its digest, however many snapshots or
-// runs hold it. The tables of contents have the key (content, position).
+// runs hold it. It is one JSON value, an array of arrays of cells, which is several times quicker
+// to write and read than as many SQLite rows, and which views can still take apart. A row leaves
+// out its last cells where they are null, so a field may be added at the end of a struct's
+// `fields` with no migration. Any other change to them needs one.
 namespace zaudit {
 
 class ContentWriter {
  public:
-  ContentWriter(const Connection& connection, std::string_view table, const Columns& columns);
+  ContentWriter(const Connection& connection, Columns columns);
 
-  size_t width() const { return width_; }
-  /// The id of the content with these rows, which is added if it is new. Null for no rows.
-  Cell store(std::span<const Cell> cells);
-  void flush() { rows_.flush(); }
+  size_t width() const { return columns_.size(); }
+  void add_row(std::span<const Cell> cells);
+  template <class Row>
+  void add_row(const Row& row, StringWriter& strings) {
+    cells_.clear();
+    append_cells(row, strings, cells_);
+    add_row(cells_);
+  }
+  /// The id of the content with the rows so far, which is added if it is new. None for no rows.
+  std::optional<Cell> finish();
 
  private:
   const Connection& connection_;
-  std::string_view table_;
-  size_t width_;
+  Columns columns_;
+  int64_t string_columns_ = 0;
   Statement find_;
   Statement add_;
-  BulkInsert rows_;
+  std::vector<Cell> cells_;
+  std::string line_;
+  std::string json_;
+  int64_t row_count_ = 0;
 };
 
 class ContentReader {
  public:
-  ContentReader(StringReader& strings, std::string_view table, Columns columns);
+  ContentReader(StringReader& strings, Columns columns);
 
   /// Refuses the database where the rows no longer match their digest.
   template <class Row>
   std::vector<Row> load(Cell content) {
-    read(content);
-    std::vector<Row> rows(cells_.size() / columns_.size());
-    const Cell* next = cells_.data();
-    for (Row& row : rows) next = take_cells(next, strings_, row);
+    std::vector<Row> rows;
+    rows.reserve(open(content));
+    while (next_row()) take_cells(cells_.data(), strings_, rows.emplace_back());
     return rows;
   }
 
  private:
-  void read(Cell content);
+  /// Returns the number of rows.
+  size_t open(Cell content);
+  bool next_row();
 
   StringReader& strings_;
   Columns columns_;
-  Statement digest_;
-  Statement rows_;
+  Statement select_;
+  std::string_view unread_;
   std::vector<Cell> cells_;
 };
+
+/// Passes on the id in each cell, of any content, that stands for a string.
+void visit_content_strings(const Connection& connection, const std::function<void(Cell)>& visit);
 
 }  // namespace zaudit

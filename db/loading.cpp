@@ -86,9 +86,9 @@ class SnapshotReader {
   }
 
   void read_captures() {
-    ContentReader sightings(strings_, "sighting_rows", columns_of<Sighting>());
-    ContentReader ports(strings_, "port_rows", columns_of<PortFacts>());
-    ContentReader pci(strings_, "pci_rows", columns_of<PciDevice>());
+    ContentReader sightings(strings_, columns_of<Sighting>());
+    ContentReader ports(strings_, columns_of<PortFacts>());
+    ContentReader pci(strings_, columns_of<PciDevice>());
     const Columns columns = columns_of<CaptureRow>({{"report"}, {"content"}});
     const int kind_column = static_cast<int>(columns.size());
     each_row(columns, "kind, ages", "captures", [&](const Statement& row) {

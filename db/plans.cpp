@@ -101,15 +101,6 @@ std::string plan_settings(const Plan& plan) {
   return text;
 }
 
-std::optional<Cell> store_plan_rows(const Connection& connection, std::string_view table,
-                                    const Columns& columns, const std::vector<Cell>& cells) {
-  if (cells.empty()) return std::nullopt;
-  ContentWriter writer(connection, table, columns);
-  const Cell content = writer.store(cells);
-  writer.flush();
-  return content;
-}
-
 }  // namespace
 
 std::string plan_digest(const Plan& plan) {
@@ -143,25 +134,15 @@ int64_t store_plan(const Connection& connection, StringWriter& strings, const Pl
   Statement find(connection, "SELECT id FROM plans WHERE digest = ?");
   if (find.with(digest).next()) return find.integer(0);
 
-  std::vector<Cell> cells;
-  for (const Device& device : plan.devices)
-    append_cells(planned_device_row(device), strings, cells);
-  const std::optional<Cell> devices =
-      store_plan_rows(connection, "planned_device_rows", columns_of<PlannedDeviceRow>(), cells);
-
-  const Columns columns = columns_of<PlannedCableRow>();
-  cells.clear();
-  cells.reserve(plan.cables.size() * columns.size());
+  ContentWriter devices(connection, columns_of<PlannedDeviceRow>());
+  for (const Device& device : plan.devices) devices.add_row(planned_device_row(device), strings);
+  ContentWriter cables(connection, columns_of<PlannedCableRow>());
   for (CableId id = 0; id < plan.cables.size(); ++id) {
     const Cable& cable = plan.cables[id];
-    append_cells(PlannedCableRow{link_of(plan, id), cable.speed_mbps, cable.label()}, strings,
-                 cells);
+    cables.add_row(PlannedCableRow{link_of(plan, id), cable.speed_mbps, cable.label()}, strings);
   }
-  const std::optional<Cell> cables =
-      store_plan_rows(connection, "planned_cable_rows", columns, cells);
-
   Statement(connection, "INSERT INTO plans (digest, settings, devices, cables) VALUES (?, ?, ?, ?)")
-      .with(digest, plan_settings(plan), devices, cables)
+      .with(digest, plan_settings(plan), devices.finish(), cables.finish())
       .run();
   return connection.last_id();
 }
@@ -171,7 +152,7 @@ Plan restore_plan(StringReader& strings, std::string_view digest) {
   Plan plan;
   if (!find.with(digest).next() || find.is_null(0)) return plan;
 
-  ContentReader devices(strings, "planned_device_rows", columns_of<PlannedDeviceRow>());
+  ContentReader devices(strings, columns_of<PlannedDeviceRow>());
   for (const PlannedDeviceRow& row : devices.load<PlannedDeviceRow>(find.integer(0))) {
     const DeviceId id = plan.add_device(row.name);
     Device& device = plan.devices[id];
@@ -187,7 +168,7 @@ Plan restore_plan(StringReader& strings, std::string_view digest) {
     }
   }
   if (find.is_null(1)) return plan;
-  ContentReader cables(strings, "planned_cable_rows", columns_of<PlannedCableRow>());
+  ContentReader cables(strings, columns_of<PlannedCableRow>());
   for (const PlannedCableRow& row : cables.load<PlannedCableRow>(find.integer(1))) {
     const auto& [a, b] = row.ends;
     const CableId id =

@@ -2,9 +2,8 @@
 
 #include <algorithm>
 #include <map>
-#include <utility>
 
-#include "db/cells.h"
+#include "db/contents.h"
 #include "db/database.h"
 #include "db/opening.h"
 
@@ -29,11 +28,6 @@ void remove_unused_contents(const Connection& connection) {
     DELETE FROM contents WHERE id IN (
       SELECT id FROM contents EXCEPT SELECT content FROM captures EXCEPT SELECT findings FROM runs
       EXCEPT SELECT devices FROM plans EXCEPT SELECT cables FROM plans))sql");
-  for (const char* table : {"sighting_rows", "port_rows", "pci_rows", "planned_device_rows",
-                            "planned_cable_rows", "finding_rows"}) {
-    connection.execute(
-        fmt::format("DELETE FROM {} WHERE content NOT IN (SELECT id FROM contents)", table));
-  }
 }
 
 void remove_unused_strings(const Connection& connection) {
@@ -42,17 +36,16 @@ void remove_unused_strings(const Connection& connection) {
     ids.push_back(query.integer(0));
   }
   std::vector<bool> used(ids.size());
+  const auto mark = [&](Cell id) {
+    const auto found = std::ranges::lower_bound(ids, id);
+    if (found != ids.end() && *found == id) used[found - ids.begin()] = true;
+  };
+  visit_content_strings(connection, mark);
   for (const auto& [table, columns] : references_to(connection, "strings")) {
     Statement query(connection,
                     fmt::format(R"(SELECT "{}" FROM "{}")", fmt::join(columns, R"(", ")"), table));
-    std::vector<Cell> above(columns.size());  // most cells repeat the one above them
     while (query.next()) {
-      for (int column = 0; column < std::ssize(columns); ++column) {
-        const Cell id = query.integer(column);
-        if (std::exchange(above[column], id) == id) continue;
-        const auto found = std::lower_bound(ids.begin(), ids.end(), id);
-        if (found != ids.end() && *found == id) used[found - ids.begin()] = true;
-      }
+      for (int column = 0; column < std::ssize(columns); ++column) mark(query.integer(column));
     }
   }
   Statement remove(connection, "DELETE FROM strings WHERE id = ?");

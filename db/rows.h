@@ -18,8 +18,10 @@ Columns columns_of(Columns key = {}) {
   const Row row{};
   Row::fields(row, [&]<class Value>(std::string_view name, const Value&) {
     using enum Column::Type;
+    constexpr bool is_string = NamedEnum<Value> || std::convertible_to<Value, std::string_view>;
     key.push_back({name, std::is_same_v<Value, std::optional<double>> ? real
                          : std::is_same_v<Value, std::vector<double>> ? text
+                         : is_string                                  ? string_id
                                                                       : integer});
   });
   return key;
@@ -32,8 +34,8 @@ Cell to_cell(const Value& value, StringWriter& strings) {
   } else if constexpr (std::integral<Value>) {
     return static_cast<Cell>(value);
   } else if constexpr (std::floating_point<Value>) {
-    // SQLite keeps neither a NaN nor the sign of a zero.
-    return std::isnan(value) ? kNullCell : std::bit_cast<Cell>(value + 0.0);
+    // JSON has no NaN or infinity, and SQLite does not keep the sign of a zero.
+    return std::isfinite(value) ? std::bit_cast<Cell>(value + 0.0) : kNullCell;
   } else if constexpr (std::convertible_to<Value, std::string_view>) {
     return strings.id_of(value);
   } else {

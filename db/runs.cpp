@@ -43,25 +43,15 @@ std::vector<Run> read_runs(const Connection& connection, std::string_view condit
   return runs;
 }
 
-std::optional<Cell> store_findings(const Connection& connection, StringWriter& strings,
-                                   std::span<const RecordedFinding> findings) {
-  if (findings.empty()) return std::nullopt;
-  ContentWriter writer(connection, "finding_rows", columns_of<RecordedFinding>());
-  std::vector<Cell> cells;
-  cells.reserve(findings.size() * writer.width());
-  for (const RecordedFinding& finding : findings) append_cells(finding, strings, cells);
-  const Cell content = writer.store(cells);
-  writer.flush();
-  return content;
-}
-
 }  // namespace
 
 void Database::record(const Run& run, const Plan& plan, std::span<const RecordedFinding> findings) {
   Transaction transaction(*connection_, Transaction::Kind::write);
   StringWriter strings(*connection_);
   const int64_t plan_id = store_plan(*connection_, strings, plan, run.plan_digest);
-  const std::optional<Cell> content = store_findings(*connection_, strings, findings);
+  ContentWriter rows(*connection_, columns_of<RecordedFinding>());
+  for (const RecordedFinding& finding : findings) rows.add_row(finding, strings);
+  const std::optional<Cell> content = rows.finish();
   strings.flush();
   const CableCounts& n = run.cables;
   Statement(*connection_, fmt::format("INSERT INTO runs (plan, findings, {}) "
@@ -91,8 +81,7 @@ std::vector<RecordedFinding> Database::findings(const Run& run) const {
       connection_->number(fmt::format("SELECT findings FROM runs WHERE id = {}", run.id));
   if (content == 0) return {};
   StringReader strings(*connection_);
-  return ContentReader(strings, "finding_rows", columns_of<RecordedFinding>())
-      .load<RecordedFinding>(content);
+  return ContentReader(strings, columns_of<RecordedFinding>()).load<RecordedFinding>(content);
 }
 
 Plan Database::plan(const Run& run) const {

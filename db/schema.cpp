@@ -13,9 +13,10 @@ CREATE TABLE strings (id INTEGER PRIMARY KEY, text TEXT NOT NULL);
 CREATE TABLE contents (
   id INTEGER PRIMARY KEY,
   digest TEXT NOT NULL,
-  kept_in TEXT NOT NULL,
+  string_columns INTEGER NOT NULL, -- a bit for each cell of a row that holds a string's id
   row_count INTEGER NOT NULL,
-  UNIQUE (digest, kept_in)
+  cells TEXT NOT NULL,
+  UNIQUE (digest, string_columns)
 );
 
 CREATE TABLE snapshots (
@@ -60,74 +61,6 @@ CREATE TABLE captures (
   PRIMARY KEY (snapshot, report, kind)
 ) WITHOUT ROWID;
 
-CREATE TABLE sighting_rows (
-  content INTEGER REFERENCES contents,
-  position INTEGER,
-  port INTEGER REFERENCES strings,
-  chassis_id INTEGER REFERENCES strings,
-  chassis_subtype INTEGER REFERENCES strings,
-  port_id INTEGER REFERENCES strings,
-  port_subtype INTEGER REFERENCES strings,
-  system_name INTEGER REFERENCES strings,
-  system_description INTEGER REFERENCES strings,
-  port_description INTEGER REFERENCES strings,
-  management_address INTEGER REFERENCES strings,
-  name_cut INTEGER,
-  port_id_cut INTEGER,
-  ttl INTEGER,
-  max_frame_size INTEGER,
-  vlan INTEGER,
-  pfc_priorities INTEGER,
-  PRIMARY KEY (content, position)
-) WITHOUT ROWID;
-
-CREATE TABLE port_rows (
-  content INTEGER REFERENCES contents,
-  position INTEGER,
-  name INTEGER REFERENCES strings,
-  alias INTEGER REFERENCES strings,
-  description INTEGER REFERENCES strings,
-  mac INTEGER REFERENCES strings,
-  driver INTEGER REFERENCES strings,
-  pci_address INTEGER REFERENCES strings,
-  rdma_name INTEGER REFERENCES strings,
-  fec INTEGER REFERENCES strings,
-  module_vendor INTEGER REFERENCES strings,
-  module_part INTEGER REFERENCES strings,
-  module_serial INTEGER REFERENCES strings,
-  kind INTEGER REFERENCES strings,
-  enabled INTEGER,
-  link_up INTEGER,
-  lldp_enabled INTEGER,
-  module_present INTEGER,
-  if_index INTEGER,
-  speed_mbps INTEGER,
-  mtu INTEGER,
-  rx_low_alarm_dbm REAL,
-  rx_high_alarm_dbm REAL,
-  PRIMARY KEY (content, position)
-) WITHOUT ROWID;
-
-CREATE TABLE pci_rows (
-  content INTEGER REFERENCES contents,
-  position INTEGER,
-  kind INTEGER REFERENCES strings,
-  address INTEGER REFERENCES strings,
-  bridges INTEGER REFERENCES strings,
-  model INTEGER REFERENCES strings,
-  netdevs INTEGER REFERENCES strings,
-  rdma_name INTEGER REFERENCES strings,
-  firmware INTEGER REFERENCES strings,
-  nearest_gpus INTEGER REFERENCES strings,
-  gpu_index INTEGER,
-  numa_node INTEGER,
-  link_gts REAL,
-  max_link_gts REAL,
-  link_width INTEGER,
-  max_link_width INTEGER,
-  PRIMARY KEY (content, position)
-) WITHOUT ROWID;
-
 CREATE TABLE readings (
   snapshot INTEGER REFERENCES snapshots,
   report INTEGER,
@@ -152,32 +85,6 @@ CREATE TABLE plans (
   devices INTEGER REFERENCES contents,
   cables INTEGER REFERENCES contents
 );
-
-CREATE TABLE planned_device_rows (
-  content INTEGER REFERENCES contents,
-  position INTEGER,
-  name INTEGER REFERENCES strings,
-  role INTEGER REFERENCES strings,
-  platform INTEGER REFERENCES strings,
-  absent INTEGER,
-  rack INTEGER REFERENCES strings,
-  unit INTEGER,
-  aliases INTEGER REFERENCES strings,
-  macs INTEGER REFERENCES strings,
-  PRIMARY KEY (content, position)
-) WITHOUT ROWID;
-
-CREATE TABLE planned_cable_rows (
-  content INTEGER REFERENCES contents,
-  position INTEGER,
-  a_device INTEGER REFERENCES strings,
-  a_port INTEGER REFERENCES strings,
-  b_device INTEGER REFERENCES strings,
-  b_port INTEGER REFERENCES strings,
-  speed_mbps INTEGER,
-  label INTEGER REFERENCES strings,
-  PRIMARY KEY (content, position)
-) WITHOUT ROWID;
 
 CREATE TABLE runs (
   id INTEGER PRIMARY KEY AUTOINCREMENT,
@@ -205,24 +112,57 @@ CREATE TABLE runs (
   findings INTEGER REFERENCES contents
 );
 
-CREATE TABLE finding_rows (
-  content INTEGER REFERENCES contents,
-  position INTEGER,
-  id INTEGER REFERENCES strings,
-  rule INTEGER REFERENCES strings,
-  severity INTEGER REFERENCES strings,
-  a_device INTEGER REFERENCES strings,
-  a_port INTEGER REFERENCES strings,
-  b_device INTEGER REFERENCES strings,
-  b_port INTEGER REFERENCES strings,
-  message INTEGER REFERENCES strings,
-  planned INTEGER,
-  waived INTEGER,
-  seen INTEGER,
-  first_seen INTEGER,
-  evidence INTEGER,
-  PRIMARY KEY (content, position)
-) WITHOUT ROWID;
+CREATE VIEW sighting_rows AS SELECT c.id AS content, r.key AS position,
+  json_extract(r.value, '$[0]') AS port, json_extract(r.value, '$[1]') AS chassis_id,
+  json_extract(r.value, '$[2]') AS chassis_subtype, json_extract(r.value, '$[3]') AS port_id,
+  json_extract(r.value, '$[4]') AS port_subtype, json_extract(r.value, '$[5]') AS system_name,
+  json_extract(r.value, '$[6]') AS system_description,
+  json_extract(r.value, '$[7]') AS port_description,
+  json_extract(r.value, '$[8]') AS management_address, json_extract(r.value, '$[9]') AS name_cut,
+  json_extract(r.value, '$[10]') AS port_id_cut, json_extract(r.value, '$[11]') AS ttl,
+  json_extract(r.value, '$[12]') AS max_frame_size, json_extract(r.value, '$[13]') AS vlan,
+  json_extract(r.value, '$[14]') AS pfc_priorities
+FROM contents c, json_each(c.cells) r;
+
+CREATE VIEW port_rows AS SELECT c.id AS content, r.key AS position,
+  json_extract(r.value, '$[0]') AS name, json_extract(r.value, '$[1]') AS alias,
+  json_extract(r.value, '$[2]') AS description, json_extract(r.value, '$[3]') AS mac,
+  json_extract(r.value, '$[4]') AS driver, json_extract(r.value, '$[5]') AS pci_address,
+  json_extract(r.value, '$[6]') AS rdma_name, json_extract(r.value, '$[7]') AS fec,
+  json_extract(r.value, '$[8]') AS module_vendor, json_extract(r.value, '$[9]') AS module_part,
+  json_extract(r.value, '$[10]') AS module_serial, json_extract(r.value, '$[11]') AS kind,
+  json_extract(r.value, '$[12]') AS enabled, json_extract(r.value, '$[13]') AS link_up,
+  json_extract(r.value, '$[14]') AS lldp_enabled, json_extract(r.value, '$[15]') AS module_present,
+  json_extract(r.value, '$[16]') AS if_index, json_extract(r.value, '$[17]') AS speed_mbps,
+  json_extract(r.value, '$[18]') AS mtu, json_extract(r.value, '$[19]') AS rx_low_alarm_dbm,
+  json_extract(r.value, '$[20]') AS rx_high_alarm_dbm
+FROM contents c, json_each(c.cells) r;
+
+CREATE VIEW pci_rows AS SELECT c.id AS content, r.key AS position,
+  json_extract(r.value, '$[0]') AS kind, json_extract(r.value, '$[1]') AS address,
+  json_extract(r.value, '$[2]') AS bridges, json_extract(r.value, '$[3]') AS model,
+  json_extract(r.value, '$[4]') AS netdevs, json_extract(r.value, '$[5]') AS rdma_name,
+  json_extract(r.value, '$[6]') AS firmware, json_extract(r.value, '$[7]') AS nearest_gpus,
+  json_extract(r.value, '$[8]') AS gpu_index, json_extract(r.value, '$[9]') AS numa_node,
+  json_extract(r.value, '$[10]') AS link_gts, json_extract(r.value, '$[11]') AS max_link_gts,
+  json_extract(r.value, '$[12]') AS link_width, json_extract(r.value, '$[13]') AS max_link_width
+FROM contents c, json_each(c.cells) r;
+
+CREATE VIEW planned_cable_rows AS SELECT c.id AS content, r.key AS position,
+  json_extract(r.value, '$[0]') AS a_device, json_extract(r.value, '$[1]') AS a_port,
+  json_extract(r.value, '$[2]') AS b_device, json_extract(r.value, '$[3]') AS b_port,
+  json_extract(r.value, '$[4]') AS speed_mbps, json_extract(r.value, '$[5]') AS label
+FROM contents c, json_each(c.cells) r;
+
+CREATE VIEW finding_rows AS SELECT c.id AS content, r.key AS position,
+  json_extract(r.value, '$[0]') AS id, json_extract(r.value, '$[1]') AS rule,
+  json_extract(r.value, '$[2]') AS severity, json_extract(r.value, '$[3]') AS a_device,
+  json_extract(r.value, '$[4]') AS a_port, json_extract(r.value, '$[5]') AS b_device,
+  json_extract(r.value, '$[6]') AS b_port, json_extract(r.value, '$[7]') AS message,
+  json_extract(r.value, '$[8]') AS planned, json_extract(r.value, '$[9]') AS waived,
+  json_extract(r.value, '$[10]') AS seen, json_extract(r.value, '$[11]') AS first_seen,
+  json_extract(r.value, '$[12]') AS evidence
+FROM contents c, json_each(c.cells) r;
 
 CREATE VIEW device_tables AS SELECT d.snapshot,
   (SELECT text FROM strings WHERE id = d.device) AS device,

@@ -27,9 +27,9 @@ class SnapshotWriter {
                                           {"ages", Column::Type::text}})),
         readings_(connection, "readings",
                   columns_of<PortReadings>({{"snapshot"}, {"report"}, {"position"}})),
-        sightings_(connection, "sighting_rows", columns_of<Sighting>()),
-        ports_(connection, "port_rows", columns_of<PortFacts>()),
-        pci_(connection, "pci_rows", columns_of<PciDevice>()) {}
+        sightings_(connection, columns_of<Sighting>()),
+        ports_(connection, columns_of<PortFacts>()),
+        pci_(connection, columns_of<PciDevice>()) {}
 
   void add_scope(const std::vector<std::string>& devices) {
     Cell position = 0;
@@ -57,7 +57,6 @@ class SnapshotWriter {
   int64_t finish() {
     strings_.flush();
     for (BulkInsert* table : {&scopes_, &reports_, &captures_, &readings_}) table->flush();
-    for (ContentWriter* table : {&sightings_, &ports_, &pci_}) table->flush();
     return report_;
   }
 
@@ -86,9 +85,8 @@ class SnapshotWriter {
       if (const auto by_name = rows[a].*name <=> rows[b].*name; by_name != 0) return by_name < 0;
       return std::lexicographical_compare(start(a), start(a + 1), start(b), start(b + 1));
     });
-    sorted_.clear();
-    for (const size_t row : order_) sorted_.insert(sorted_.end(), start(row), start(row + 1));
-    return table.store(sorted_);
+    for (const size_t row : order_) table.add_row({start(row), width});
+    return table.finish().value_or(kNullCell);
   }
 
   /// A JSON array in the order of the stored rows, or "" where no sighting has an age.
@@ -134,7 +132,6 @@ class SnapshotWriter {
   ContentWriter ports_;
   ContentWriter pci_;
   std::vector<Cell> cells_;
-  std::vector<Cell> sorted_;
   std::vector<size_t> order_;  // of the last table: the row at each stored position
 };
 

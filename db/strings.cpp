@@ -64,20 +64,22 @@ StringReader::StringReader(const Connection& connection)
     : connection_(connection),
       select_(connection, "SELECT id, text FROM strings WHERE id BETWEEN ? AND ?") {}
 
-const Text& StringReader::text_of(Cell id) {
+const Text& StringReader::read_block_of(Cell id) {
   static const Text kAbsent;
   if (id == kNullCell) return kAbsent;
-  const Cell offset = id & (kBlockSize - 1);
-  const Cell first = id - offset;
-  const auto [block, unread] = blocks_.try_emplace(first);
-  if (unread) {
-    for (select_.with(first, first + (kBlockSize - 1)); select_.next();) {
-      block->second[select_.integer(0) & (kBlockSize - 1)] = select_.text(1);
-    }
+  auto block = std::make_unique<Block>();
+  const Cell first = id - (id % kBlockSize);
+  const bool plausible = id > 0 && id <= UINT32_MAX;
+  for (select_.with(first, first + (kBlockSize - 1)); plausible && select_.next();) {
+    (*block)[select_.integer(0) & (kBlockSize - 1)] = select_.text(1);
   }
-  const Text& text = block->second[offset];
-  if (text.empty()) connection_.refuse_as_damaged(fmt::format("string {} is missing", id));
-  return text;
+  if (!plausible || (*block)[id - first].empty()) {
+    connection_.refuse_as_damaged(fmt::format("string {} is missing", id));
+  }
+  const auto index = static_cast<size_t>(first / kBlockSize);
+  blocks_.resize(std::max(blocks_.size(), index + 1));
+  blocks_[index] = std::move(block);
+  return (*blocks_[index])[id - first];
 }
 
 }  // namespace zaudit

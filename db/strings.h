@@ -4,7 +4,6 @@
 #include <memory>
 #include <string>
 #include <string_view>
-#include <unordered_map>
 #include <vector>
 
 #include "db/cells.h"
@@ -49,7 +48,13 @@ class StringReader {
  public:
   explicit StringReader(const Connection& connection);
 
-  const Text& text_of(Cell id);
+  const Text& text_of(Cell id) {
+    const auto block = static_cast<size_t>(id) / kBlockSize;
+    if (block < blocks_.size() && blocks_[block]) {
+      if (const Text& text = (*blocks_[block])[id % kBlockSize]; !text.empty()) return text;
+    }
+    return read_block_of(id);
+  }
   const Connection& connection() const { return connection_; }
 
  private:
@@ -57,9 +62,11 @@ class StringReader {
   static constexpr Cell kBlockSize = 256;
   using Block = std::array<Text, kBlockSize>;
 
+  const Text& read_block_of(Cell id);
+
   const Connection& connection_;
   Statement select_;
-  std::unordered_map<Cell, Block> blocks_;
+  std::vector<std::unique_ptr<Block>> blocks_;
 };
 
 }  // namespace zaudit

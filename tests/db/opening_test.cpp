@@ -110,7 +110,8 @@ TEST_CASE("a reader migrates a private copy of an older file") {
 TEST_CASE_FIXTURE(StoredDatabase, "rows that were changed or lost are refused, never judged") {
   const std::string sound = scratch.read("test.db");
   for (const char* damage :
-       {"DELETE FROM sighting_rows WHERE position = 1", "UPDATE sighting_rows SET port_id = port",
+       {"DELETE FROM contents WHERE id = 2",
+        "UPDATE contents SET cells = json_remove(cells, '$[1]')",
         "DELETE FROM reports WHERE position = 1", "DELETE FROM strings WHERE text = 'leaf2 1 port'",
         "UPDATE snapshots SET whole = 0"}) {
     CAPTURE(damage);

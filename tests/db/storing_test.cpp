@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "db/rows.h"
 #include "io/file.h"
 #include "model/error.h"
 #include "model/platforms/platform.h"
@@ -107,7 +108,7 @@ TEST_CASE_FIXTURE(NewDatabase,
   std::ranges::reverse(shuffled.neighbors.rows);
   std::ranges::reverse(shuffled.ports.rows);
   store_reports(database, {shuffled});
-  for (const char* table : {"sighting_rows", "port_rows", "pci_rows"}) CHECK(rows_in(table) == "2");
+  CHECK(rows_in("contents") == "3");
   CHECK(rows_in("strings") == strings);
   CHECK(database.load(1).devices.at(0) == first);
   CHECK(database.load(2).devices.at(0) == second);
@@ -115,8 +116,7 @@ TEST_CASE_FIXTURE(NewDatabase,
 
   second.neighbors.rows[0].port_id = "swp9";
   store_reports(database, {second});
-  CHECK(rows_in("sighting_rows") == "4");
-  CHECK(rows_in("port_rows") == "2");
+  CHECK(rows_in("contents") == "4");
   CHECK(database.summary(2).fingerprint != database.summary(3).fingerprint);
 }
 
@@ -167,7 +167,7 @@ TEST_CASE_FIXTURE(NewDatabase, "runs come back with their findings, and share th
   database.record(run, plan, findings);
   database.record(run, plan, findings);
   CHECK(rows_in("plans") == "1");
-  CHECK(rows_in("finding_rows") == "2");
+  CHECK(rows_in("contents") == "3");
 
   const Run back = database.runs().at(1);
   const auto members = [](const Run& r) {
@@ -219,6 +219,17 @@ TEST_CASE_FIXTURE(NewDatabase, "removing a snapshot frees all that only it used"
   CHECK(database.load().devices == many);
 }
 
+TEST_CASE_FIXTURE(NewDatabase, "the structs list their fields in the order that the schema has") {
+  const auto agree = [&](const std::string& view, const Columns& columns) {
+    CHECK(query(path, "SELECT group_concat(name, ', ') FROM pragma_table_info('" + view + "')") ==
+          "content, position, " + column_list(columns));
+  };
+  agree("sighting_rows", columns_of<Sighting>());
+  agree("port_rows", columns_of<PortFacts>());
+  agree("pci_rows", columns_of<PciDevice>());
+  agree("finding_rows", columns_of<RecordedFinding>());
+}
+
 TEST_CASE_FIXTURE(NewDatabase, "the views give plain rows") {
   store_reports(database, {full_report("a")});
   const Plan plan = two_cable_plan();
@@ -240,7 +251,7 @@ TEST_CASE_FIXTURE(NewDatabase, "the manual names every column of every view, and
   const std::string manual = read_file(source_path("docs/database.md")).bytes;
   const std::string columns = query(path, R"(
     SELECT v.name, c.name FROM sqlite_schema v, pragma_table_info(v.name) c
-    WHERE v.type = 'view' OR v.name IN ('snapshots', 'runs'))");
+    WHERE (v.type = 'view' AND v.name NOT LIKE '%rows') OR v.name IN ('snapshots', 'runs'))");
   const std::vector<std::string_view> lines = split_lines(manual);
   for (const std::string_view pair : split(columns, ';')) {
     const std::vector<std::string_view> names = split(pair, '|');
