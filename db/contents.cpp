@@ -45,13 +45,15 @@ bool take_row(std::string_view& json, const Columns& columns, Cell* cells) {
   return true;
 }
 
+[[noreturn]] void refuse_content(const Connection& connection, Cell content) {
+  connection.refuse_as_damaged(
+      fmt::format("the rows of content {} do not match their digest", content));
+}
+
 /// `row` holds a content's id, digest and JSON.
 std::string_view verified_json(const Connection& connection, const Statement& row) {
   const std::string_view json = row.text(2);
-  if (row.text(1) != sha256(json)) {
-    connection.refuse_as_damaged(
-        fmt::format("the rows of content {} do not match their digest", row.integer(0)));
-  }
+  if (row.text(1) != sha256(json)) refuse_content(connection, row.integer(0));
   return json;
 }
 
@@ -60,7 +62,7 @@ std::string_view verified_json(const Connection& connection, const Statement& ro
 ContentWriter::ContentWriter(const Connection& connection, Columns columns)
     : connection_(connection),
       columns_(std::move(columns)),
-      find_(connection, "SELECT id FROM contents WHERE digest = ? AND string_columns = ?"),
+      find_(connection, "SELECT id, cells FROM contents WHERE digest = ? AND string_columns = ?"),
       add_(connection,
            "INSERT INTO contents (digest, string_columns, row_count, cells) VALUES (?, ?, ?, ?)"),
       line_((width() + 1) * (kMostBytesPerCell + 1), '\0') {
@@ -87,6 +89,7 @@ std::optional<Cell> ContentWriter::finish() {
   json_ += ']';
   const std::string digest = sha256(json_);
   const bool known = find_.with(digest, string_columns_).next();
+  if (known && find_.text(1) != json_) refuse_content(connection_, find_.integer(0));
   if (!known) add_.with(digest, string_columns_, row_count_, json_).run();
   const Cell content = known ? find_.integer(0) : connection_.last_id();
   find_.rewind();

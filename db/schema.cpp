@@ -8,7 +8,7 @@ namespace {
 // REFERENCES is not enforced, which would slow every insert. Pruning reads it to learn which
 // strings are still in use, so a column that holds such an id must declare it.
 constexpr std::string_view kFirstSchema = R"sql(
-CREATE TABLE strings (id INTEGER PRIMARY KEY, text TEXT NOT NULL);
+CREATE TABLE strings (id INTEGER PRIMARY KEY, text TEXT NOT NULL, checksum INTEGER NOT NULL);
 
 CREATE TABLE contents (
   id INTEGER PRIMARY KEY,

@@ -140,7 +140,7 @@ class SnapshotWriter {
 int64_t Database::store(const SnapshotInfo& info,
                         const std::function<void(const AddReport& add)>& gather) {
   Transaction transaction(*connection_, Transaction::Kind::write);
-  // A new snapshot shares old rows without reading them, so it would inherit their damage.
+  // Writing to a damaged file could spoil what is still to be saved from it.
   refuse_damaged_file(*connection_);
   Statement(*connection_,
             "INSERT INTO snapshots (stored_at, source, scope_text, whole, device_count) "

@@ -3,18 +3,40 @@
 #include <fmt/format.h>
 
 namespace zaudit {
+namespace {
+
+/// SQLite would not notice that swp1 has become swp3 on the disk. This is FNV-1a, cut to three
+/// bytes.
+Cell string_checksum(Cell id, std::string_view text) {
+  auto hash = static_cast<uint32_t>(0x811c9dc5 ^ id);
+  for (const char c : text) hash = (hash ^ static_cast<uint8_t>(c)) * 0x01000193;
+  return (hash ^ (hash >> 23)) & 0x7fffff;
+}
+
+/// `row` holds a string's id, text and checksum.
+std::string_view verified_text(const Connection& connection, const Statement& row, Cell id) {
+  const std::string_view text = row.text(1);
+  if (row.integer(2) != string_checksum(id, text)) {
+    connection.refuse_as_damaged(fmt::format("string {} does not match its checksum", id));
+  }
+  return text;
+}
+
+}  // namespace
 
 StringWriter::StringWriter(const Connection& connection)
     : connection_(connection),
-      insert_(connection, "strings", {{"id"}, {"text", Column::Type::text}}) {}
+      insert_(connection, "strings", {{"id"}, {"text", Column::Type::text}, {"checksum"}}) {}
 
 void StringWriter::read_stored() {
   slots_.resize(1024);
   entries_.emplace_back();
-  for (Statement query(connection_, "SELECT id, text FROM strings ORDER BY id"); query.next();) {
-    const std::string_view text = query.text(1);
+  Statement query(connection_, "SELECT id, text, checksum FROM strings ORDER BY id");
+  while (query.next()) {
+    const Cell id = query.integer(0);
+    const std::string_view text = verified_text(connection_, query, id);
     const auto hash = static_cast<uint32_t>(StringHash()(text));
-    remember(slot_of(text, hash), text, hash, query.integer(0));
+    remember(slot_of(text, hash), text, hash, id);
   }
 }
 
@@ -56,13 +78,13 @@ Cell StringWriter::id_of(std::string_view text) {
   if (slot.entry != 0) return entries_[slot.entry].id;
   const Cell id = entries_.back().id + 1;
   remember(slot, text, hash, id);
-  insert_.add({id, insert_.text(text)});
+  insert_.add({id, insert_.text(text), string_checksum(id, text)});
   return id;
 }
 
 StringReader::StringReader(const Connection& connection)
     : connection_(connection),
-      select_(connection, "SELECT id, text FROM strings WHERE id BETWEEN ? AND ?") {}
+      select_(connection, "SELECT id, text, checksum FROM strings WHERE id BETWEEN ? AND ?") {}
 
 const Text& StringReader::read_block_of(Cell id) {
   static const Text kAbsent;
@@ -71,7 +93,8 @@ const Text& StringReader::read_block_of(Cell id) {
   const Cell first = id - (id % kBlockSize);
   const bool plausible = id > 0 && id <= UINT32_MAX;
   for (select_.with(first, first + (kBlockSize - 1)); plausible && select_.next();) {
-    (*block)[select_.integer(0) & (kBlockSize - 1)] = select_.text(1);
+    const Cell each = select_.integer(0);
+    (*block)[each & (kBlockSize - 1)] = verified_text(connection_, select_, each);
   }
   if (!plausible || (*block)[id - first].empty()) {
     connection_.refuse_as_damaged(fmt::format("string {} is missing", id));

@@ -113,12 +113,19 @@ TEST_CASE_FIXTURE(StoredDatabase, "rows that were changed or lost are refused, n
        {"DELETE FROM contents WHERE id = 2",
         "UPDATE contents SET cells = json_remove(cells, '$[1]')",
         "DELETE FROM reports WHERE position = 1", "DELETE FROM strings WHERE text = 'leaf2 1 port'",
+        "UPDATE strings SET text = 'leaf3' WHERE text = 'leaf2'",
         "UPDATE snapshots SET whole = 0"}) {
     CAPTURE(damage);
     scratch.write("test.db", sound);
     query(path, damage);
     CHECK_HAS(error_of([&] { Database(path, Database::Access::read).load(); }), "is damaged");
   }
+}
+
+TEST_CASE_FIXTURE(StoredDatabase, "a new snapshot does not share damaged rows") {
+  query(path, "UPDATE contents SET cells = replace(cells, '1', '2') WHERE id = 1");
+  Database database(path, Database::Access::write);
+  CHECK_HAS(error_of([&] { store_reports(database, reports); }), "is damaged");
 }
 
 TEST_CASE("names that mean something to SQLite are plain file names") {
