@@ -53,15 +53,13 @@ class Migrator {
 
  private:
   void match_ports() {
-    DeviceFinder in_old(old_);
-    DeviceFinder in_new(new_);
+    const std::vector<DeviceId> matches = match_devices(new_, old_);
     std::vector<bool> kept(old_.devices.size());
     for (DeviceId id = 0; id < new_.devices.size(); ++id) {
       const Device& device = new_.devices[id];
       if (device.absent) continue;
-      const DeviceId before = in_old.find(device.name);
-      if (before == kNone || old_.devices[before].absent ||
-          in_new.find(old_.devices[before].name) != id) {
+      const DeviceId before = matches[id];
+      if (before == kNone || old_.devices[before].absent) {
         work_.needed_devices.push_back(id);
         continue;
       }

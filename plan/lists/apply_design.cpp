@@ -6,37 +6,10 @@
 #include "model/platforms/platform.h"
 #include "model/spelling.h"
 #include "plan/lists/cable_list.h"
+#include "plan/lists/device_finder.h"
 
 namespace zaudit {
 namespace {
-
-std::string first_label(std::string_view name) {
-  return lower(name.substr(0, name.find('.')));
-}
-
-/// For each listed device, the design's device of that name, or kNone. Failing the exact name,
-/// case and domain are set aside where that leaves one candidate on each side.
-std::vector<DeviceId> match_design_devices(const Plan& design, const Plan& listed) {
-  std::vector<DeviceId> matches(listed.devices.size(), kNone);
-  StringMap<std::array<std::vector<DeviceId>, 2>> loose;
-  for (DeviceId id = 0; id < listed.devices.size(); ++id) {
-    matches[id] = design.find_device(listed.devices[id].name);
-    if (matches[id] == kNone) loose[first_label(listed.devices[id].name)][0].push_back(id);
-  }
-  for (DeviceId id = 0; id < design.devices.size(); ++id) {
-    const Text& name = design.devices[id].name;
-    if (listed.find_device(name) == kNone) loose[first_label(name)][1].push_back(id);
-  }
-  for (const auto& [label, sides] : loose) {
-    if (sides[0].size() != 1 || sides[1].size() != 1) continue;
-    const std::string_view ours = listed.devices[sides[0][0]].name;
-    const std::string_view theirs = design.devices[sides[1][0]].name;
-    if (equal_ignoring_case(ours, theirs) || !contains(ours, ".") || !contains(theirs, ".")) {
-      matches[sides[0][0]] = sides[1][0];
-    }
-  }
-  return matches;
-}
 
 /// The kind of mistake in cabling something to `found` where the design has `wanted`.
 FaultKind fault_between(const Device& wanted, const Device& found) {
@@ -60,7 +33,7 @@ class DesignFitter {
         listed_(listed),
         places_(places),
         mistakes_(mistakes),
-        matches_(match_design_devices(design, listed)),
+        matches_(match_devices(listed, design)),
         named_(design.devices.size()),
         accounted_(design.cables.size()) {}
 

@@ -21,4 +21,16 @@ DeviceId DeviceFinder::find(std::string_view name) {
   return two_domains ? kNone : label->second;
 }
 
+std::vector<DeviceId> match_devices(const Plan& plan, const Plan& other) {
+  DeviceFinder here(plan);
+  DeviceFinder there(other);
+  std::vector<DeviceId> matches;
+  for (const Device& device : plan.devices) {
+    const DeviceId match = there.find(device.name);
+    const bool mutual = match != kNone && here.find(other.devices[match].name) == matches.size();
+    matches.push_back(mutual ? match : kNone);
+  }
+  return matches;
+}
+
 }  // namespace zaudit

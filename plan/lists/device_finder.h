@@ -19,4 +19,7 @@ class DeviceFinder {
   StringMap<DeviceId> labels_;  // kNone for a first label that several share
 };
 
+/// For each device of `plan`, the device of `other` that is the same by name, or kNone.
+std::vector<DeviceId> match_devices(const Plan& plan, const Plan& other);
+
 }  // namespace zaudit

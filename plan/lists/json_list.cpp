@@ -1,3 +1,4 @@
+#include <algorithm>
 #include <deque>
 
 #include "model/spelling.h"
@@ -11,8 +12,13 @@ void read_json_list(JsonValue root, ListBuilder& builder) {
     return trim(value.is_string() || !value ? value.string()
                                             : numbers.emplace_back(value.text()).view());
   };
+  const std::vector<JsonValue> cables = (root.is_array() ? root : root["cables"]).items();
+  if (std::ranges::none_of(cables, [](JsonValue cable) { return !!cable["a_device"]; })) {
+    throw Error(builder.file(), "",
+                "expected cables as objects with a_device, a_port, b_device and b_port");
+  }
   size_t place = 0;
-  for (const JsonValue cable : (root.is_array() ? root : root["cables"]).items()) {
+  for (const JsonValue cable : cables) {
     builder.move_to("cable ", ++place);
     builder.add_cable(
         {.ends =

@@ -97,24 +97,41 @@ class PortLinter {
   std::vector<PortId> holders_;  // by key: the last port that had it
 };
 
+/// The number in a cage's name; 0 where it has none, or where it counts lanes as SONiC's does.
+int64_t cage_number(const Platform* platform, std::string_view port) {
+  const std::optional<CageSlot> slot = cage_slot(platform, port);
+  if (!slot || (platform != nullptr && platform->name == "sonic")) return 0;
+  return parse_integer(slot->cage.substr(slot->cage.find_last_not_of("0123456789") + 1))
+      .value_or(0);
+}
+
 }  // namespace
 
 void lint_port_counts(const Plan& plan, uint32_t switch_ports, const ListPlaces& places,
                       Mistakes& mistakes) {
+  const auto report = [&](Severity severity, const char* kind, PortId port, std::string_view text) {
+    mistakes.push_back({severity, kind, places.file.empty() ? plan.source : places.file,
+                        places.of(plan.ports[port].cable),
+                        fmt::format("{}, but a switch has {}", text, with_commas(switch_ports))});
+  };
+  const bool listed = !places.cables.empty();
   for (const Device& device : plan.devices) {
-    if (device.role == Role::host || device.ports.size() <= switch_ports) continue;
+    if (device.role == Role::host || (!listed && device.ports.size() <= switch_ports)) continue;
     uint32_t count = 0;
     PortId first_over = kNone;
     for (const PortId port : device.ports) {
-      if (is_management_port(device.platform, plan.ports[port].name)) continue;
+      const Text& name = plan.ports[port].name;
+      if (is_management_port(device.platform, name)) continue;
       if (count++ == switch_ports) first_over = port;
+      if (const int64_t cage = listed ? cage_number(device.platform, name) : 0;
+          cage > switch_ports) {
+        report(Severity::warning, "no-such-port", port,
+               fmt::format("{} needs {} ports", to_string(endpoint_of(plan, port)), cage));
+      }
     }
     if (first_over == kNone) continue;
-    mistakes.push_back({Severity::error, "too-many-ports",
-                        places.file.empty() ? plan.source : places.file,
-                        places.of(plan.ports[first_over].cable),
-                        fmt::format("{} has cables on {}, but a switch has {}", device.name.view(),
-                                    count_of(count, "port"), with_commas(switch_ports))});
+    report(Severity::error, "too-many-ports", first_over,
+           fmt::format("{} has cables on {}", device.name.view(), count_of(count, "port")));
   }
 }
 

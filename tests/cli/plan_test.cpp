@@ -78,6 +78,7 @@ TEST_CASE("a cutsheet under a design is audited as a ZCube, and left-out rows ar
   scratch.zaudit({"import", "fabric"});
   const ProcessResult check = scratch.zaudit({"check", "--plan", "plan.yaml"});
   CHECK(check.status == 0);
+  CHECK_HAS(check.out, "ZCube");
   CHECK_HAS(check.err, "row 50: left out as being decommissioned: 1 cable");
 }
 

@@ -140,6 +140,14 @@ TEST_CASE("a saved NetBox reply is read only if it is whole") {
             "one page of a longer NetBox list");
 }
 
+TEST_CASE("a JSON list may have numbers and padding, but not other keys") {
+  CHECK(joined(cables_of(list_plan(
+            "c.json", R"([{"a_device": " h", "a_port": 1, "b_device": "s", "b_port": 2}])"))) ==
+        "h:1 - s:2");
+  CHECK_HAS(error_of([] { list_plan("c.json", R"([{"from": "h"}])"); }),
+            "c.json: expected cables as objects");
+}
+
 TEST_CASE("each export reads back as the same cables") {
   const std::vector<void (*)(std::ostream&, const Plan&)> writers = {
       [](std::ostream& out, const Plan& plan) { write_csv(out, cable_sheet(plan)); },

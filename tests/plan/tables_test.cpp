@@ -149,10 +149,11 @@ TEST_CASE("lint gives every mistake at once, each with its row") {
                            "h1,eth0,s1,swp1\n"
                            "h6,bond0,s1,swp4\n"
                            "h7,#REF!,s1,swp5\n";
-  CHECK(joined(lint_of("plan.yaml", "cables: c.csv\nswitches: {radix: 3}", {{"c.csv", list}})) ==
-        "row 3: port-used-twice; row 4: cable-to-itself; row 5: half-cable; row 6: name-case; "
-        "row 7: cage-whole-and-split; cell D8: date-cell; row 9: listed-twice; "
-        "row 10: logical-port; row 10: too-many-ports; cell B11: formula-cell");
+  CHECK(
+      joined(lint_of("plan.yaml", "cables: c.csv\nswitches: {radix: 3}", {{"c.csv", list}})) ==
+      "row 3: port-used-twice; row 4: cable-to-itself; row 5: half-cable; row 6: name-case; "
+      "row 7: cage-whole-and-split; cell D8: date-cell; row 9: listed-twice; "
+      "row 10: logical-port; row 10: no-such-port; row 10: too-many-ports; cell B11: formula-cell");
   const std::string refusal = error_of([&] { list_plan("c.csv", list); });
   CHECK_HAS(refusal, "the plan has 7 errors");
   CHECK_HAS(refusal, "row 3: s1:swp1 goes to h2:eth0 here, and to h1:eth0 in row 2");
@@ -184,7 +185,7 @@ TEST_CASE("a cutsheet that breaks the design is named for what it breaks") {
       {zcube, "swp5,leaf002,swp5", "swp5,leaf004,swp60", "row 35: surplus-cable; : missing-cable"},
       {zcube, "gpu0001,gpu0p0,leaf001,swp1\n", "", ": missing-cable"},
       {"clos: {gpus: 8, radix: 8, planes: 2}", "gpu0p0,p1-leaf001,swp1", "gpu0p0,p2-leaf001,swp60",
-       "row 2: crossed-plane; row 17: too-many-ports"}};
+       "row 2: crossed-plane; row 2: no-such-port; row 17: too-many-ports"}};
   for (const auto& [design, from, to, found] : cases) {
     CHECK(joined(lint_of("plan.yaml", design + "\ncables: c.csv",
                          {{"c.csv", cutsheet_of(design, {{from, to}})}})) == found);
