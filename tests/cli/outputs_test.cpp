@@ -101,7 +101,7 @@ TEST_CASE_FIXTURE(SmallSite, "one run writes every format, and a device's words 
   CHECK(rows_by_sheet.contains("Repairs"));
 
   const std::string xml = read("results");
-  CHECK(xml.find_first_of("\x1b") == std::string::npos);
+  CHECK(!contains(xml, "\x1b"));
   CHECK(!contains(xml, "\xef\xbf\xbf"));
   pugi::xml_document junit;
   REQUIRE(junit.load_string(xml.c_str()));
@@ -179,7 +179,7 @@ TEST_CASE_FIXTURE(SmallSite, "a webhook hears of each change once, even after a 
   CHECK(post.header("content-type") == "application/json");
   const JsonDocument body(post.body);
   CHECK(each_member(body.root()["new"], "rule") == "miscabled miscabled extra");
-  const std::string text = body.root()["text"].text().str();
+  const std::string_view text = body.root()["text"].string();
   CHECK_HAS(text, "zaudit: fail. 2 of 4 cables ok. Findings: 3 new");
   CHECK_HAS(text, "&lt;!channel&gt;&amp;\"'''");
 

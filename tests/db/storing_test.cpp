@@ -123,12 +123,11 @@ TEST_CASE_FIXTURE(NewDatabase,
 TEST_CASE_FIXTURE(NewDatabase, "a snapshot is stored whole or not at all") {
   store_reports(database, {full_report("leaf1")});
   const std::string before = scratch.read("test.db");
-  CHECK(error_of([&] {
-          database.store({}, [](const Database::AddReport& add) {
-            for (int i = 0; i < 100; ++i) add(full_report(std::to_string(i)));
-            throw Error("stopped");
-          });
-        }) == "stopped");
+  const auto stop_midway = [](const Database::AddReport& add) {
+    for (int i = 0; i < 100; ++i) add(full_report(std::to_string(i)));
+    throw Error("stopped");
+  };
+  CHECK(error_of([&] { database.store({}, stop_midway); }) == "stopped");
   CHECK((scratch.read("test.db") == before));
   CHECK(store_reports(database, {full_report("leaf2")}) == 2);
 }
