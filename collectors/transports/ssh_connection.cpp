@@ -21,19 +21,34 @@ constexpr int64_t kConnectSeconds = 15;
 // A socket's path holds 107 bytes, and ssh adds a suffix of its own.
 constexpr size_t kLongestTemporaryPath = 56;
 
-// ssh takes a password from no source but a terminal or a program such as this one.
+// ssh takes a password from no source but a terminal or a program such as this one. Left without
+// an answer it would try an empty password, which counts against the account, so it is ended.
 constexpr std::string_view kAskpassScript = R"sh(#!/bin/sh
-# Neither a question about a host key nor a jump host gets the password.
-case $1 in *yes/no* | *passphrase*) exit 1 ;; esac
-tr '\0' '\n' <"/proc/$PPID/cmdline" | grep -qx -e -W && exit 1
-# A second question means a refusal, and a second try would count against the account.
-if ! mkdir "$0.$PPID" 2>/dev/null; then
-  echo 'Permission denied (password).' >&2
+refuse() {
+  echo "Permission denied ($1)." >&2
   kill "$PPID"
   exit 1
-fi
+}
+case $1 in *yes/no* | *passphrase*) exit 1 ;; esac
+tr '\0' '\n' <"/proc/$PPID/cmdline" | grep -qx -e -W && refuse 'the jump host wants a password'
+# A second question means that the first answer was refused.
+[ -n "$ZAUDIT_PASSWORD" ] && mkdir "$0.$PPID" 2>/dev/null || refuse password
 printf '%s\n' "$ZAUDIT_PASSWORD"
 )sh";
+
+/// ssh's last words. A server's banner comes before them, and may say anything. After them may come
+/// lines that say only that the server, or a jump host, is gone.
+std::string_view ssh_complaint(std::string_view err) {
+  std::vector<std::string_view> lines = split_lines(trim(err));
+  const auto drop_last = [&](std::string_view start) {
+    const bool fits = lines.size() > 1 && lines.back().starts_with(start);
+    if (fits) lines.pop_back();
+    return fits;
+  };
+  if (drop_last("Connection closed by UNKNOWN")) drop_last("kex_exchange_");
+  drop_last("Disconnected from");
+  return lines.empty() ? "" : lines.back();
+}
 
 }  // namespace
 
@@ -57,12 +72,7 @@ SshConnection::SshConnection(const Target& target, bool shared) : target_(target
   add("-i", entry.identity_file);
   add("-l", entry.user);
   if (const auto port = address.port ? address.port : entry.port) add("-p", std::to_string(*port));
-  if (entry.password.given()) {
-    use_password();
-  } else {
-    options_.emplace_back("-oBatchMode=yes");
-    environment_ = {"SSH_ASKPASS_REQUIRE=never"};
-  }
+  forbid_prompts();
   if (shared) {
     control_socket_ = private_folder() / "control";
     add("-S", control_socket_);
@@ -95,21 +105,27 @@ const fs::path& SshConnection::private_folder() {
   return folder_ = name;
 }
 
-void SshConnection::use_password() {
+/// BatchMode does not reach the ssh that logs in to a jump host, so even a key needs the program.
+void SshConnection::forbid_prompts() {
+  const bool has_password = target_.entry.password.given();
+  options_.insert(options_.end(), {has_password ? "-oBatchMode=no" : "-oBatchMode=yes",
+                                   "-oNumberOfPasswordPrompts=1"});
   const fs::path program = private_folder() / "askpass";
   // A child writes it. Were it open here, a process that another thread is starting could hold it
   // open for a moment too, and a file that is open for writing cannot be run.
-  run_process({.arguments = {"sh", "-c", "cat >\"$0\" && chmod 700 \"$0\"", program},
+  run_process({.arguments = {"/bin/sh", "-c", "cat >\"$0\" && chmod 700 \"$0\"", program},
                .input = std::string(kAskpassScript)});
-  if (access(program.c_str(), X_OK) != 0) {
+  if (access(program.c_str(), X_OK) == 0) {
+    // Before OpenSSH 8.4, only DISPLAY makes ssh use the program.
+    environment_ = {"SSH_ASKPASS=" + program.string(), "SSH_ASKPASS_REQUIRE=force", "DISPLAY=none",
+                    "ZAUDIT_PASSWORD=" + target_.secrets.password};
+  } else if (has_password) {
     std::error_code ignored;
     remove_all(folder_, ignored);
     throw Error("a password needs a temporary folder where programs may run; set TMPDIR to one");
+  } else {
+    environment_ = {"SSH_ASKPASS_REQUIRE=never"};
   }
-  options_.insert(options_.end(), {"-oBatchMode=no", "-oNumberOfPasswordPrompts=1"});
-  // Before OpenSSH 8.4, only DISPLAY makes ssh use the program.
-  environment_ = {"SSH_ASKPASS=" + program.string(), "SSH_ASKPASS_REQUIRE=force", "DISPLAY=none",
-                  "ZAUDIT_PASSWORD=" + target_.secrets.password};
 }
 
 ProcessResult SshConnection::run(const std::string& command, std::string input) const {
@@ -125,11 +141,11 @@ ProcessResult SshConnection::run(const std::string& command, std::string input) 
 }
 
 std::optional<Failure> SshConnection::failure_of(const ProcessResult& result) const {
-  if (result.succeeded()) return std::nullopt;
-  // A server's banner comes first, and may say anything.
-  const std::vector<std::string_view> lines = split_lines(trim(result.err));
-  const auto last = lines.end() - std::min<ptrdiff_t>(std::ssize(lines), 2);
-  Failure failure = command_failure(fmt::format("{}", fmt::join(last, lines.end(), "\n")));
+  if (result.end == ProcessEnd::exited && result.status != kSshFailed) return std::nullopt;
+  if (result.end != ProcessEnd::exited && result.end != ProcessEnd::killed) {
+    return process_failure(target_, "ssh", result);
+  }
+  Failure failure = command_failure(ssh_complaint(result.err));
   if (failure.cause == FailureCause::login || failure.cause == FailureCause::host_key) {
     if (contains(result.err, "HOST IDENTIFICATION HAS CHANGED")) {
       failure.reason = "its host key has changed";
@@ -137,7 +153,6 @@ std::optional<Failure> SshConnection::failure_of(const ProcessResult& result) co
     return failure;
   }
   if (auto stopped = process_failure(target_, "ssh", result)) return stopped;
-  if (result.status != kSshFailed) return std::nullopt;
   if (failure.reason.empty()) failure.reason = "the connection was closed";
   const bool waited = contains(failure.reason, "timed out");
   return Failure{FailureCause::unreachable, failure.reason, !waited};

@@ -23,7 +23,7 @@ class SshConnection {
   std::optional<Failure> failure_of(const ProcessResult& result) const;
 
  private:
-  void use_password();
+  void forbid_prompts();
   const std::filesystem::path& private_folder();
 
   const Target& target_;

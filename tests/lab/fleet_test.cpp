@@ -88,6 +88,24 @@ void check_logins(const ManagedLab& lab) {
   CHECK_HAS(v3.process.err, "2 devices not collected (login refused)");
 }
 
+void check_jump_host(const ManagedLab& lab) {
+  const std::string keys = lab.files().read("ssh_config");
+  const std::string jump = "Host gpu0001\nProxyJump root@leaf002\n";
+  const std::string entry =
+      entry_for("gpu0001", "via: ssh, user: audit, sudo: true, ssh_config: jump");
+  const std::string with_password = entry + ", password_env: PASSWORD";
+  lab.files().write("jump", keys + jump + "PubkeyAuthentication no\n");
+  CHECK(run_in_lab(lab, {with_password}).cables("ok") == 16);
+
+  const auto jump_log = [&] { return read_file(lab.sshd("leaf002").log).bytes; };
+  const size_t failures = occurrences_in(jump_log(), "Failed ");
+  lab.files().write("jump", "PubkeyAuthentication no\n" + keys + jump);
+  for (const std::string& how : {entry, with_password}) {
+    CHECK_HAS(run_in_lab(lab, {how}).process.err, "the jump host wants a password");
+  }
+  CHECK(occurrences_in(jump_log(), "Failed ") == failures);
+}
+
 void check_wrong_address(const ManagedLab& lab) {
   for (const std::string_view how : {kBySsh, kByV2c}) {
     const LabRun run = run_in_lab(lab, {entry_for("leaf001", how) + ", address: leaf002"});
@@ -158,6 +176,7 @@ TEST_CASE("the lab is audited through sshd and snmpd") {
   lab.start_snmpd(lab.devices());
   check_each_transport_alone(lab);
   check_logins(lab);
+  check_jump_host(lab);
   check_wrong_address(lab);
   check_switch_command_line(lab);
   check_troubled_devices(lab);

@@ -39,6 +39,13 @@ TEST_CASE("Ansible and ClusterShell fan the local collector out") {
     std::filesystem::remove(lab.files() / "zaudit.db");
   }
   CHECK_FALSE(exists(lab.files() / "dumps/node3.json"));
+
+  const ProcessResult own = lab.zaudit("node1", {"run", "--plan", "plan.csv", "--local"});
+  CHECK(own.status == 0);
+  CHECK_HAS(own.out, "1 of 1 cable ok");
+  CHECK_HAS(own.out, "--local on node1");
+  CHECK_HAS(lab.zaudit("node1", {"run", "--plan", "plan.csv", "--local", "--device", "x"}).err,
+            "it has no device named x");
 }
 
 }  // namespace
