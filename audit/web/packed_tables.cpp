@@ -48,7 +48,7 @@ int64_t PackedTables::string_number(std::string_view text) {
 }
 
 std::string PackedTables::pack() const {
-  std::string json = R"({"strings":[)";
+  std::string json = fmt::format(R"({{"stride":{},"strings":[)", Table::kStride);
   for (const std::string& text : strings_) {
     if (&text != strings_.data()) json += ',';
     append_json_string(json, text);
@@ -89,9 +89,10 @@ PackedTables::Table& PackedTables::Table::append(std::string_view column, bool i
   if (next_column_ == columns_.size()) columns_.push_back({column, is_text});
   Column& cells = columns_[next_column_++];
   if (!cells.differences.empty()) cells.differences += ',';
-  const fmt::format_int digits(value - cells.last);
+  int64_t& earlier = cells.recent[cells.rows++ % kStride];
+  const fmt::format_int digits(value - earlier);
   cells.differences.append(digits.data(), digits.size());
-  cells.last = value;
+  earlier = value;
   return *this;
 }
 

@@ -75,7 +75,7 @@ export function portEvidence(audit, evidence, port) {
     html("h3", { class: "name" }, detailLink({ device: device.name }, device.name), `:${audit.ports[port].name}`),
     factList([
       ["Place", placeOf(device)],
-      ["GPU", gpu >= 0 && `GPU ${gpu}, rail ${gpu % audit.summary.gpusPerHost}, NIC port ${nicPort}`],
+      ["GPU", gpu >= 0 && `GPU ${gpu + 1}, rail ${gpu % audit.summary.gpusPerHost}, NIC port ${nicPort}`],
       ["Linked to", peer >= 0 && portLink(audit, peer)],
       ["LLDP table", collectionText(device)],
     ]),

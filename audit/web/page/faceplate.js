@@ -34,7 +34,7 @@ function plateColumns(audit, device, touched) {
   const plain = (byGpu.get(-1) ?? []).sort((a, b) => naturalOrder(a.name, b.name));
   byGpu.delete(-1);
   const columns = [...byGpu].sort(([a], [b]) => a - b).map(([gpu, nic]) => ({
-    heading: `GPU ${gpu} · rail ${gpu % audit.summary.gpusPerHost}`,
+    heading: `GPU ${gpu + 1}`,
     cages: nic.sort((a, b) => ports[a.port].nicPort - ports[b.port].nicPort).map((socket) => [socket]),
   }));
   const cages = [...groupBy(plain, ({ name, port }) => ports[port]?.cage || name).values()];
@@ -82,9 +82,9 @@ function drawPlate(audit, { device, touched, top, width, whole }) {
   const isTouched = (socket) => touched.has(socket.name) || (!!audit.ports[socket.port]?.cage && touched.has(audit.ports[socket.port].cage));
   const room = width - 2 * PLATE_PADDING + CAGE_GAP;
   const names = columns.flatMap(({ cages }) => cages.flat().map((socket) => socket.name.length));
-  const narrowest = Math.max(Math.min(16, Math.max(4, ...names)) * SOCKET_CHARACTER + 19, columns[0]?.heading ? 100 : 0);
+  const narrowest = Math.max(Math.min(16, Math.max(4, ...names)) * SOCKET_CHARACTER + 19, columns[0]?.heading ? 64 : 0);
   const perBlock = 2 ** Math.max(0, Math.floor(Math.log2(room / (narrowest + CAGE_GAP))));
-  const pitch = Math.min(room / perBlock, narrowest + 60);
+  const pitch = Math.min(room / perBlock, 2 * narrowest + CAGE_GAP);
 
   /** @type {Map<string, Box>} by port or cage; "" is the device */
   const boxes = new Map([["", { x: 0, y: top, width, height: PLATE_HEADING }]]);

@@ -54,7 +54,7 @@ export function findingsSection({ tables }) {
     findings.length === 0 && html("p", {}, "None."),
     gaps,
     filtered("findings", filters, (rule) =>
-      pagedTable({ key: `findings ${rule}`, columns, items: byRule.get(rule) ?? findings, page: 15, printAll: true }, (finding) => [
+      pagedTable({ key: `findings ${rule}`, columns, items: byRule.get(rule) ?? findings, page: 8, printAll: true }, (finding) => [
         severityBadge(finding),
         finding.rule,
         finding.aDevice && endLink(finding.aDevice, finding.aPort),

@@ -53,7 +53,7 @@ class GridLayout {
     const fitting = powerOfTwoAbove(room / narrowest) / 2;
     this.perBand = grid.wraps ? Math.min(this.columns, fitting) : this.columns;
     this.bands = Math.ceil(this.columns / this.perBand);
-    this.cellWidth = Math.min(36, room / this.perBand);
+    this.cellWidth = Math.min(grid.wraps ? 36 : 56, room / this.perBand);
     const wrappedHeight = this.bands * this.rows <= 32 ? 14 : Math.min(this.cellWidth, 7);
     this.cellHeight = grid.wraps ? wrappedHeight : Math.min(this.cellWidth, 640 / this.rows);
     if (!grid.wraps && this.rows <= 16) this.cellHeight = Math.max(this.cellHeight, 12);
@@ -243,17 +243,20 @@ export function gridFigure(audit, grid, width) {
   const layout = new GridLayout(grid, width);
   const ranks = new Int8Array(layout.rows * layout.columns).fill(-1);
   let faults = 0;
+  let planned = 0;
   for (const { cable, cell } of grid.entries) {
     const { state } = audit.cables[cable];
     ranks[cell] = Math.max(ranks[cell], STATES.indexOf(state));
     if (isFault(state)) faults++;
+    if (state !== "extra") planned++;
   }
   const marks = gridMarks(layout, ranks);
-  const tally = `${countOf(grid.entries.length, "cable")}, ${faults > 0 ? withCommas(faults) : "none"} to look at`;
+  const tally = `${countOf(planned, "cable")}, ${faults > 0 ? withCommas(faults) : "none"} to look at`;
+  const shortSide = Math.min(layout.cellWidth, layout.cellHeight);
   const picture = svg(
     "svg",
     {
-      class: "grid",
+      class: shortSide < 2 * MARK_RADIUS ? "grid" : "grid roomy",
       viewBox: `0 0 ${layout.width} ${layout.height}`,
       tabindex: 0,
       role: "application",
@@ -262,7 +265,7 @@ export function gridFigure(audit, grid, width) {
     },
     cellPaths(layout, ranks),
     gridAxes(grid, layout),
-    marks.map(({ cell, x, y }) => markAt(STATES[ranks[cell]], x, y, MARK_RADIUS)),
+    marks.map(({ cell, x, y }) => markAt(STATES[ranks[cell]], x, y, Math.max(MARK_RADIUS, shortSide / 3))),
   );
   const readout = html("p", { class: "readout", "aria-live": "polite" });
   followCursor({ audit, grid, layout, ranks }, marks, picture, readout);

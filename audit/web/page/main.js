@@ -66,7 +66,7 @@ function drawReport() {
   const sections = [
     workOrderSection(audit),
     fabricSection(audit, drawnWidth),
-    racksSection(audit),
+    racksSection(audit, drawnWidth),
     cablesSection(audit),
     findingsSection(audit),
     trendSection(audit, drawnWidth),
@@ -165,5 +165,7 @@ for (const event of ["beforeprint", "afterprint"]) {
 }
 byId("bar").hidden = false;
 redrawPage();
+// For tests/bench/page.sh.
+requestAnimationFrame(() => setTimeout(() => performance.mark("drawn")));
 if (!location.hash.includes("=")) document.getElementById(location.hash.slice(1))?.scrollIntoView();
 if (shownAudit.live) followServer(shownAudit, redrawPage);

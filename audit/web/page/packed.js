@@ -5,14 +5,15 @@
 /**
  * @param {PackedColumn[]} columns
  * @param {string[]} strings
+ * @param {number} stride how many rows back each difference reaches
  */
-function unpackRows(columns, strings) {
+function unpackRows(columns, strings, stride) {
   const blank = Object.fromEntries(columns.map((column) => [column.name, column.text ? "" : 0]));
   const rows = (columns[0]?.differences ?? []).map(() => ({ ...blank }));
   for (const { name, text, differences } of columns) {
-    let value = 0;
+    const recent = new Array(stride).fill(0);
     for (let row = 0; row < rows.length; row++) {
-      value += differences[row];
+      const value = (recent[row % stride] += differences[row]);
       rows[row][name] = text ? strings[value] : value;
     }
   }
@@ -28,9 +29,9 @@ export async function unpackTables(packed) {
   const bytes = new Uint8Array(binary.length);
   for (let i = 0; i < binary.length; i++) bytes[i] = binary.charCodeAt(i);
   const inflated = new Response(bytes).body?.pipeThrough(new DecompressionStream("deflate"));
-  /** @type {{strings: string[], tables: Record<string, PackedColumn[]>}} */
-  const { strings, tables } = await new Response(inflated).json();
+  /** @type {{stride: number, strings: string[], tables: Record<string, PackedColumn[]>}} */
+  const { stride, strings, tables } = await new Response(inflated).json();
   return Object.fromEntries(
-    Object.entries(tables).map(([name, columns]) => [name, unpackRows(columns, strings)]),
+    Object.entries(tables).map(([name, columns]) => [name, unpackRows(columns, strings, stride)]),
   );
 }

@@ -8,6 +8,7 @@ import { countOf } from "./wording.js";
 /** @typedef {import("./model.js").Audit} Audit */
 
 const EMPTY_UNIT_PIXELS = 2.5;
+const RACK_PITCH_PIXELS = 169;
 const TALLEST_RACK = 60;
 
 /**
@@ -40,14 +41,18 @@ export function elevation(audit, rack) {
   return frame;
 }
 
-/** @param {Audit} audit */
-export function racksSection(audit) {
+/**
+ * @param {Audit} audit
+ * @param {number} width of the page's content, in pixels
+ */
+export function racksSection(audit, width) {
   const all = [...audit.racks.keys()].sort(naturalOrder);
   const faulty = all.filter((rack) => audit.racks.get(rack)?.some((device) => isFault(audit.deviceStates[device])));
   const repairs = new Map();
   for (const { rack, progress } of audit.tasks) {
     if (progress !== "proven") repairs.set(rack, (repairs.get(rack) ?? 0) + 1);
   }
+  const withWork = all.filter((rack) => repairs.has(rack));
   /** @param {string} rack */
   const drawRack = (rack) =>
     html(
@@ -56,7 +61,9 @@ export function racksSection(audit) {
       html("h3", {}, detailLink({ rack }, rack), repairs.has(rack) && html("span", { class: "quiet" }, countOf(repairs.get(rack), "repair"))),
       elevation(audit, rack),
     );
+  const page = Math.max(2, Math.floor((width + 14) / RACK_PITCH_PIXELS));
   const filters = [
+    { value: "work", label: "With work to do", count: withWork.length },
     { value: "faulty", label: "With faults", count: faulty.length },
     { value: "all", label: "All", count: all.length },
   ];
@@ -65,8 +72,8 @@ export function racksSection(audit) {
     "Racks",
     filtered("racks", filters, (value) => {
       const holder = html("ul", { class: "racks" });
-      const items = value === "all" ? all : faulty;
-      return html("div", {}, holder, pagedInto({ key: `racks ${value}`, holder, items, page: 14 }, drawRack));
+      const items = value === "work" ? withWork : value === "faulty" ? faulty : all;
+      return html("div", {}, holder, pagedInto({ key: `racks ${value}`, holder, items, page }, drawRack));
     }),
   );
 }

@@ -33,7 +33,7 @@ function findMatches(audit, query) {
    */
   const readWord = (word) => {
     const gpu = /^gpu (\d+)$/.exec(word);
-    if (gpu) return { names: new Set(), fits: (port) => port.gpu === Number(gpu[1]) };
+    if (gpu) return { names: new Set(), fits: (port) => port.gpu >= 0 && port.gpu + 1 === Number(gpu[1]) };
     const found = namesMatching(word, names);
     const colon = word.indexOf(":");
     if (found.size === 0 && colon > 0) {

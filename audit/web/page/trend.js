@@ -20,6 +20,7 @@ function trendChart(runs, width) {
   const pitch = Math.min(72, width / runs.length);
   const most = Math.max(1, ...runs.map(faultsOf));
   const runsPerDate = Math.ceil(44 / pitch);
+  const withinDay = runs[runs.length - 1].at - runs[0].at < 86400;
   const floor = CHART_HEIGHT + 18;
   const bars = runs.map((run, at) => {
     const middle = (at + 0.5) * pitch;
@@ -39,7 +40,7 @@ function trendChart(runs, width) {
       segments,
       (dated || pitch >= 30) && svg("text", { x: middle, y: y - 5 }, withCommas(faultsOf(run))),
       markAt(MARK_OF[run.verdict], middle, floor + 12, Math.min(6, pitch / 2)),
-      dated && svg("text", { x: middle, y: floor + 34 }, timeText(run.at).slice(5, 10)),
+      dated && svg("text", { x: middle, y: floor + 34 }, withinDay ? timeText(run.at).slice(11, 16) : timeText(run.at).slice(5, 10)),
     );
   });
   const box = { class: "trend", viewBox: `0 0 ${width} ${floor + 40}`, role: "img", "aria-label": "Faults by snapshot" };

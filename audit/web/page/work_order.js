@@ -9,8 +9,29 @@ import { countOf, titleOf, withCommas } from "./wording.js";
 /** @typedef {import("./model.js").Audit} Audit */
 /** @typedef {import("./model.js").Task} Task */
 
-/** @type {Set<Step>} */
-const tickedSteps = new Set();
+/**
+ * A box whose tick the browser keeps for this audit, since a phone reloads idle pages.
+ * @param {Audit} audit
+ * @param {Step} step
+ */
+function tickBox({ summary }, step) {
+  const name = `zaudit ${summary.checkedAt} ${step.task} ${step.text}`;
+  const box = html("input", { type: "checkbox", name });
+  /** @param {() => void} use */
+  const withStorage = (use) => {
+    try {
+      use();
+    } catch {
+      // Where a browser refuses storage to files, the tick lasts until the list is drawn again.
+    }
+  };
+  withStorage(() => (box.checked = localStorage.getItem(name) !== null));
+  box.addEventListener("change", () => {
+    withStorage(() => (box.checked ? localStorage.setItem(name, "") : localStorage.removeItem(name)));
+    for (const twin of document.getElementsByName(name)) /** @type {HTMLInputElement} */ (twin).checked = box.checked;
+  });
+  return box;
+}
 
 /**
  * @param {Audit} audit
@@ -22,9 +43,7 @@ export function stepLine(audit, step) {
     const box = step.proven ? markIcon("ok") : html("span", { class: "box" });
     return html("div", { class: step.proven ? "step proven" : "step" }, box, html("span", {}, state, step.text));
   }
-  const change = () => tickedSteps.delete(step) || tickedSteps.add(step);
-  const tick = html("input", { type: "checkbox", checked: tickedSteps.has(step), change });
-  return html("label", { class: "step" }, tick, html("span", {}, step.text));
+  return html("label", { class: "step" }, tickBox(audit, step), html("span", {}, step.text));
 }
 
 /** @param {Task} task */
