@@ -1,0 +1,208 @@
+#include "audit/web/live_audit.h"
+
+#include <ctime>
+
+#include "audit/simulate/wiring.h"
+#include "plan/load.h"
+#include "tests/support/testing.h"
+
+namespace zaudit::testing {
+namespace {
+
+/// A 16-GPU ZCube in memory, with a database and a technician.
+struct Aisle {
+  Scratch folder;
+  Plan plan = load_plan(folder.write("plan.yaml", "zcube: {gpus: 16, gpus_per_switch: 4}\n"));
+  Wiring wiring{plan};
+  Database database{folder / "zaudit.db", Database::Access::write};
+  std::optional<LiveAudit> audit;
+  Timestamp clock = std::time(nullptr) - 1000;
+
+  PortId port(const Endpoint& end) const {
+    return plan.find_port(plan.find_device(end.device), end.port);
+  }
+  void swap(const Endpoint& a, const Endpoint& b) { wiring.swap_plugs(port(a), port(b)); }
+
+  /// Of every device where none is named.
+  std::vector<DeviceReport> reports(const std::vector<std::string>& names = {}) {
+    std::vector<DeviceReport> all;
+    ++clock;
+    for (DeviceId device = 0; device < plan.devices.size(); ++device) {
+      const Text& name = plan.devices[device].name;
+      if (!names.empty() && std::ranges::count(names, name.str()) == 0) continue;
+      DeviceReport& report = all.emplace_back(DeviceReport{.device = name});
+      report.neighbors.status = {.state = TableState::complete, .captured_at = clock};
+      for (const PortId own : wiring.ports_of(device)) {
+        if (wiring.peer(own) == kNone) continue;
+        const Endpoint far = wiring.endpoint(wiring.peer(own));
+        report.neighbors.rows.push_back({.port = wiring.name_of_port(own),
+                                         .port_id = far.port,
+                                         .system_name = far.device,
+                                         .port_subtype = IdSubtype::interface_name});
+      }
+    }
+    return all;
+  }
+
+  void store(const std::vector<DeviceReport>& all, std::vector<std::string> scope = {}) {
+    database.store({.stored_at = clock, .source = "collect", .scope = std::move(scope)},
+                   [&](const Database::AddReport& add) { std::ranges::for_each(all, add); });
+  }
+  void serve() { audit.emplace(plan, database, AuditOptions{}); }
+  void start() {
+    store(reports());
+    serve();
+  }
+  void recheck(const std::vector<std::string>& names = {}) { audit->add(reports(names)); }
+  void fail_to_reach(const std::vector<std::string>& names) {
+    std::vector<DeviceReport> all = reports(names);
+    for (DeviceReport& report : all) {
+      report.neighbors = {
+          {.state = TableState::failed, .cause = FailureCause::unreachable, .captured_at = clock}};
+    }
+    audit->add(all);
+  }
+
+  std::vector<Task> tasks() {
+    std::vector<Task> copy;
+    audit->view([&](const LiveView& view) { copy.assign(view.tasks.begin(), view.tasks.end()); });
+    return copy;
+  }
+  /// "open: swap+ swap", where + marks a proven step. Tasks that only inspect are left out.
+  std::string checklist() {
+    std::string text;
+    for (const Task& task : tasks()) {
+      if (task.steps.front().step.action == Action::inspect) continue;
+      text += std::string(text.empty() ? "" : "; ") + std::string(name_of(task.progress)) + ":";
+      for (const TaskStep& item : task.steps) {
+        text += " " + std::string(name_of(item.step.action)) + (item.proven ? "+" : "");
+      }
+    }
+    return text;
+  }
+  std::string verdict() {
+    std::string name;
+    audit->view([&](const LiveView& view) { name = name_of(view.report.result.verdict); });
+    return name;
+  }
+};
+
+const Endpoint kRail0{"gpu0001", "gpu0p0"};
+const Endpoint kRail1{"gpu0001", "gpu1p0"};
+const Endpoint kRail2{"gpu0001", "gpu2p0"};
+const std::vector<std::string> kSwappedDevices{"gpu0001", "leaf001", "leaf003"};
+
+TEST_CASE("a step is proven only once its plugs are moved and seen afresh") {
+  Aisle aisle;
+  aisle.swap(kRail0, kRail1);
+  aisle.start();
+  aisle.recheck(kSwappedDevices);
+  CHECK(aisle.checklist() == "open: swap");
+  aisle.swap(kRail0, kRail1);
+  aisle.recheck({"leaf008"});
+  CHECK(aisle.checklist() == "open: swap");
+  aisle.recheck(kSwappedDevices);
+  CHECK(aisle.checklist() == "proven: swap+");
+  CHECK(aisle.verdict() == "pass");
+
+  SUBCASE("the proof outlasts a restart") {
+    aisle.serve();
+    CHECK(aisle.checklist() == "proven: swap+");
+  }
+  SUBCASE("a fault that comes back opens it again") {
+    aisle.swap(kRail0, kRail1);
+    aisle.recheck(kSwappedDevices);
+    CHECK(aisle.checklist() == "open: swap");
+  }
+  SUBCASE("a new whole snapshot starts a new checklist") {
+    aisle.store(aisle.reports());
+    CHECK(aisle.tasks().empty());
+  }
+}
+
+TEST_CASE("devices that stop answering prove nothing, and the instruction stays") {
+  Aisle aisle;
+  aisle.swap(kRail0, kRail1);
+  aisle.start();
+  aisle.swap(kRail0, kRail1);
+  aisle.fail_to_reach(kSwappedDevices);
+  CHECK(aisle.checklist() == "unproven: swap");
+  CHECK(aisle.verdict() == "incomplete");
+  aisle.recheck(kSwappedDevices);
+  CHECK(aisle.checklist() == "proven: swap+");
+  CHECK(aisle.tasks().size() == 1);
+}
+
+TEST_CASE("tables that are older than the snapshot prove nothing, however late they are stored") {
+  Aisle aisle;
+  std::vector<DeviceReport> older = aisle.reports({"leaf001", "leaf003"});
+  aisle.swap(kRail0, kRail1);
+  aisle.start();
+  aisle.store(older, {"leaf001", "leaf003"});
+  aisle.fail_to_reach({"gpu0001"});
+  CHECK(aisle.checklist() == "open: swap");
+  CHECK(aisle.verdict() == "fail");
+}
+
+TEST_CASE("a ring is proven step by step, under one key") {
+  Aisle aisle;
+  aisle.swap(kRail0, kRail1);
+  aisle.swap(kRail0, kRail2);
+  aisle.start();
+  const Task ring = aisle.tasks().at(0);
+  CHECK(aisle.checklist() == "open: swap swap");
+  aisle.swap(ring.steps[0].step.a, ring.steps[0].step.b);
+  aisle.recheck();
+  CHECK(aisle.checklist() == "open: swap+ swap");
+  const Task rest = aisle.tasks().at(0);
+  CHECK(rest.key == ring.key);
+  aisle.swap(rest.steps[1].step.a, rest.steps[1].step.b);
+  aisle.recheck();
+  CHECK(aisle.checklist() == "proven: swap+ swap+");
+}
+
+TEST_CASE("a wrong move gets new steps in the same place") {
+  Aisle aisle;
+  aisle.swap(kRail0, kRail1);
+  aisle.start();
+  aisle.swap(kRail0, kRail2);
+  aisle.recheck();
+  CHECK(aisle.checklist() == "open: swap swap");
+}
+
+TEST_CASE("an extra cable is proven gone only by an end that answers") {
+  Aisle aisle;
+  const PortId spare = aisle.wiring.add_spare_port(aisle.plan.find_device("leaf001"));
+  aisle.wiring.connect(spare, aisle.wiring.add_spare_port(aisle.plan.find_device("leaf003")));
+  aisle.start();
+  CHECK(aisle.checklist() == "open: remove");
+  aisle.fail_to_reach({"leaf001", "leaf003"});
+  CHECK(aisle.checklist() == "unproven: remove");
+  aisle.wiring.unplug(spare);
+  aisle.recheck({"leaf001", "leaf003"});
+  CHECK(aisle.checklist() == "proven: remove+");
+}
+
+TEST_CASE("another program's snapshot of some devices counts, under any of their names") {
+  Aisle aisle;
+  aisle.swap(kRail0, kRail1);
+  aisle.start();
+  aisle.swap(kRail0, kRail1);
+  std::vector<DeviceReport> fresh = aisle.reports(kSwappedDevices);
+  for (DeviceReport& report : fresh) report.device = report.device.str() + ".dc1.example";
+  aisle.store(fresh, {"gpu0001"});
+  CHECK(aisle.checklist() == "proven: swap+");
+}
+
+TEST_CASE("with no whole snapshot, nothing passes until every cable is seen") {
+  Aisle aisle;
+  aisle.serve();
+  CHECK(aisle.verdict() == "incomplete");
+  aisle.recheck({"gpu0001"});
+  CHECK(aisle.verdict() == "incomplete");
+  aisle.recheck();
+  CHECK(aisle.verdict() == "pass");
+}
+
+}  // namespace
+}  // namespace zaudit::testing
