@@ -7,19 +7,7 @@ namespace {
 Exit run_plan_export(const Arguments& arguments) {
   const std::string format = format_by_ending(arguments, {"xlsx", "dot", "json"});
   const Plan plan = load_plan_and_warn(arguments.text("PLAN"));
-  write_output(arguments, [&](std::ostream& out) {
-    if (format == "json") {
-      write_json_list(out, plan);
-    } else if (format == "dot") {
-      write_dot_list(out, plan);
-    } else if (format == "xlsx") {
-      write_xlsx(out, {cable_sheet(plan)});
-    } else {
-      write_csv(out, format == "netbox"  ? netbox_sheet(plan)
-                     : format == "ports" ? switch_port_sheet(plan)
-                                         : cable_sheet(plan));
-    }
-  });
+  write_output(arguments, [&](std::ostream& out) { write_cable_list(out, plan, format); });
   return Exit::pass;
 }
 

@@ -7,6 +7,7 @@ namespace zaudit {
 
 void write_html(const Report& report, std::ostream& out);
 void write_prometheus(const Report& report, std::ostream& out);
+void write_faulty_hosts(const Report& report, std::ostream& out);
 void write_junit(const Report& report, std::ostream& out);
 void write_findings_csv(const Report& report, std::ostream& out);
 void write_workbook(const Report& report, std::ostream& out);
@@ -17,6 +18,7 @@ std::span<const ReportWriter> report_writers() {
       ReportWriter{"json", write_json, ".json"},
       ReportWriter{"html", write_html, ".html"},
       ReportWriter{"prometheus", write_prometheus, ".prom"},
+      ReportWriter{"hosts", write_faulty_hosts, ".hosts"},
       ReportWriter{"junit", write_junit, ".xml"},
       ReportWriter{"csv", write_findings_csv, ".csv"},
       ReportWriter{"xlsx", write_workbook, ".xlsx", true},

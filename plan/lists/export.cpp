@@ -212,4 +212,18 @@ void write_dot_list(std::ostream& out, const Plan& plan) {
   out << "}\n";
 }
 
+void write_cable_list(std::ostream& out, const Plan& plan, std::string_view format) {
+  if (format == "json") {
+    write_json_list(out, plan);
+  } else if (format == "dot") {
+    write_dot_list(out, plan);
+  } else if (format == "xlsx") {
+    write_xlsx(out, {cable_sheet(plan)});
+  } else {
+    write_csv(out, format == "netbox"  ? netbox_sheet(plan)
+                   : format == "ports" ? switch_port_sheet(plan)
+                                       : cable_sheet(plan));
+  }
+}
+
 }  // namespace zaudit

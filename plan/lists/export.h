@@ -19,4 +19,7 @@ void write_json_list(std::ostream& out, const Plan& plan);
 /// As Cumulus PTM reads it. Throws Error on a name that DOT cannot spell.
 void write_dot_list(std::ostream& out, const Plan& plan);
 
+/// In the format of that name: csv, xlsx, dot, netbox, json or ports.
+void write_cable_list(std::ostream& out, const Plan& plan, std::string_view format);
+
 }  // namespace zaudit

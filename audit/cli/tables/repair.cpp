@@ -2,8 +2,11 @@
 
 namespace zaudit {
 
+Command infer_command();
+Command path_command();
+
 std::vector<Command> repair_commands() {
-  return {};
+  return {infer_command(), path_command()};
 }
 
 }  // namespace zaudit
