@@ -1,7 +1,7 @@
 #include "audit/history/hearing.h"
 
 #include <algorithm>
-#include <numeric>
+#include <utility>
 
 namespace zaudit {
 namespace {
@@ -75,31 +75,30 @@ bool witness_answers(const RecordedFinding& finding, FabricIndex& index) {
 
 }  // namespace
 
-void FabricIndex::build() {
-  if (!devices_.empty()) return;
-  for (DeviceId id = 0; id < fabric_.devices.size(); ++id) {
-    devices_.emplace(fabric_.devices[id].name.view(), id);
-  }
-  ports_.resize(fabric_.ports.size());
-  std::iota(ports_.begin(), ports_.end(), 0);
-  std::ranges::sort(ports_, {}, [&](PortId id) {
-    return std::pair(fabric_.ports[id].device, fabric_.ports[id].name.view());
-  });
-}
-
 DeviceId FabricIndex::device(std::string_view name) {
-  build();
+  if (devices_.empty()) {
+    for (DeviceId id = 0; id < fabric_.devices.size(); ++id) {
+      devices_.emplace(fabric_.devices[id].name.view(), id);
+    }
+  }
   const auto found = devices_.find(name);
   return found == devices_.end() ? kNone : found->second;
 }
 
 PortId FabricIndex::port(const Endpoint& end) {
-  const std::pair wanted(device(end.device), end.port.view());
-  const auto key = [&](PortId id) {
-    return std::pair(fabric_.ports[id].device, fabric_.ports[id].name.view());
-  };
-  const auto found = std::ranges::lower_bound(ports_, wanted, {}, key);
-  return found != ports_.end() && key(*found) == wanted ? *found : kNone;
+  const DeviceId owner = device(end.device);
+  if (owner == kNone) return kNone;
+  if (ports_.empty()) {
+    ports_.resize(fabric_.devices.size());
+    for (PortId id = 0; id < fabric_.ports.size(); ++id) {
+      ports_[fabric_.ports[id].device].ids.push_back(id);
+    }
+  }
+  const auto name = [&](PortId id) { return fabric_.ports[id].name.view(); };
+  PortsByName& ports = ports_[owner];
+  if (!std::exchange(ports.sorted, true)) std::ranges::sort(ports.ids, {}, name);
+  const auto found = std::ranges::lower_bound(ports.ids, end.port.view(), {}, name);
+  return found != ports.ids.end() && name(*found) == end.port.view() ? *found : kNone;
 }
 
 uint32_t evidence_for(const RecordedFinding& finding, FabricIndex& index) {

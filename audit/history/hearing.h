@@ -6,7 +6,8 @@
 // Whether a snapshot heard enough, at some place, for the absence of a fault there to count.
 namespace zaudit {
 
-/// Finds a fabric's devices and ports by the names that it gives them.
+/// Finds a fabric's devices and ports by the names that it gives them. Most runs ask for few, so it
+/// indexes only as it is asked.
 class FabricIndex {
  public:
   explicit FabricIndex(const Fabric& fabric) : fabric_(fabric) {}
@@ -17,11 +18,14 @@ class FabricIndex {
   PortId port(const Endpoint& end);
 
  private:
-  void build();
+  struct PortsByName {
+    std::vector<PortId> ids;
+    bool sorted = false;
+  };
 
   const Fabric& fabric_;
   std::unordered_map<std::string_view, DeviceId> devices_;
-  std::vector<PortId> ports_;  // by device, then by name
+  std::vector<PortsByName> ports_;  // by DeviceId
 };
 
 /// The value of RecordedFinding::evidence for a finding that this fabric shows.
