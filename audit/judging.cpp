@@ -39,8 +39,8 @@ Exit judge(const Judging& judging, const Plan& plan, const Snapshot& snapshot, D
   Judgement judgement = judge_snapshot(plan, snapshot, database, judging.audit, judging.soak_start);
   Report report{plan, snapshot, judgement.fabric, judgement.result};
   report.every_finding = judging.every_finding;
-  const Output& first = judging.outputs.front();
-  const auto write = [&](const Output& output, std::ostream& out) {
+  const ReportOutput& first = judging.outputs.front();
+  const auto write = [&](const ReportOutput& output, std::ostream& out) {
     if (&output == &first && !judging.explain.empty()) {
       write_explanation(report, judging.explain, out);
     } else {
@@ -63,7 +63,7 @@ Exit judge(const Judging& judging, const Plan& plan, const Snapshot& snapshot, D
     if (judging.quiet && has_bad_news(changes, run, max_age)) {
       news = news_text(changes, judgement.result, judging.every_finding);
     }
-    for (const Output& output : judging.outputs) {
+    for (const ReportOutput& output : judging.outputs) {
       if (output.file.empty()) continue;
       replace_file(output.file, [&](std::ostream& out) { write(output, out); });
     }

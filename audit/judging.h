@@ -12,13 +12,13 @@
 // From a snapshot to its outputs and exit status: all that `check` and `run` share.
 namespace zaudit {
 
-struct Output {
+struct ReportOutput {
   const ReportWriter* writer = nullptr;
   std::string file;  // empty for standard output
 };
 
 struct Judging {
-  std::vector<Output> outputs;  // the first is --format and --output
+  std::vector<ReportOutput> outputs;  // the first is --format and --output
   AuditOptions audit;
   bool every_finding = false;
   bool quiet = false;

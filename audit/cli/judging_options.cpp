@@ -28,8 +28,8 @@ const ReportWriter* writer_for_file(const fs::path& file) {
   return extension.empty() || found == writers.end() ? nullptr : &*found;
 }
 
-Output read_first_output(const Arguments& arguments) {
-  Output output{find_report_writer(arguments.text("--format")), arguments.text("--output")};
+ReportOutput read_first_output(const Arguments& arguments) {
+  ReportOutput output{find_report_writer(arguments.text("--format")), arguments.text("--output")};
   if (output.file == "-") output.file.clear();
   if (const ReportWriter* implied = writer_for_file(output.file);
       implied != nullptr && !arguments.has("--format")) {
@@ -42,9 +42,9 @@ Output read_first_output(const Arguments& arguments) {
   return output;
 }
 
-Output read_further_output(const std::string& value) {
+ReportOutput read_further_output(const std::string& value) {
   const size_t mark = value.find_first_of(":=");
-  Output output{writer_for_file(value), value};
+  ReportOutput output{writer_for_file(value), value};
   if (mark != std::string::npos) {
     if (const ReportWriter* named = find_report_writer(value.substr(0, mark))) {
       output = {named, value.substr(mark + 1)};
@@ -65,11 +65,11 @@ fs::path resolved_path(const fs::path& path) {
 }
 
 /// A long collection should not end in a mistyped path, nor a report replace an input.
-void refuse_unusable_files(const std::vector<Output>& outputs, const Arguments& arguments) {
+void refuse_unusable_files(const std::vector<ReportOutput>& outputs, const Arguments& arguments) {
   std::vector<std::pair<fs::path, std::string_view>> taken{
       {resolved_path(arguments.text("--db")), "it is the database"},
       {resolved_path(arguments.text("--plan")), "it is the plan"}};
-  for (const Output& output : outputs) {
+  for (const ReportOutput& output : outputs) {
     std::error_code ignored;
     const fs::file_status status = fs::status(output.file, ignored);
     if (output.file.empty() || is_other(status)) continue;
