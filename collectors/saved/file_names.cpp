@@ -56,12 +56,6 @@ std::string stem_of(std::string name) {
   return name;
 }
 
-bool is_port_name(std::string_view word) {
-  static const RE2 kPort(R"((?:eth|swp|ib|ibp|ibs|Ethernet|en[opsP]|mlx5_|rdma|gpu\d+p)\d[a-z\d]*)",
-                         RE2::Latin1);
-  return RE2::FullMatch(word, kPort);
-}
-
 std::vector<std::string_view> words_of_name(std::string_view name) {
   std::vector<std::string_view> words;
   while (!name.empty()) {
@@ -204,6 +198,12 @@ void name_files(const fs::path& folder, const FolderFiles& files, std::vector<Sa
 }
 
 }  // namespace
+
+bool is_port_name(std::string_view word) {
+  static const RE2 kPort(R"((?:eth|swp|ib|ibp|ibs|Ethernet|en[opsP]|mlx5_|rdma|gpu\d+p)\d[a-z\d]*)",
+                         RE2::Latin1);
+  return RE2::FullMatch(word, kPort);
+}
 
 std::vector<SavedFile> find_saved_files(const std::vector<fs::path>& paths,
                                         const std::function<void(std::string_view)>& warn) {

@@ -87,9 +87,23 @@ bool is_control(char c) {
   return (c >= '\0' && c < ' ' && c != '\n' && c != '\t') || c == '\x7f';
 }
 
+/// Mail, wikis and chat turn blanks into no-break spaces, in UTF-8 or in Windows-1252.
+void restore_blanks(std::string& bytes) {
+  size_t kept = bytes.find('\xa0');
+  if (kept == std::string::npos) return;
+  for (size_t i = kept; i < bytes.size(); ++i) {
+    const char before = kept > 0 ? bytes[kept - 1] : ' ';
+    const bool is_blank = bytes[i] == '\xa0' && (before == '\xc2' || (before & 0x80) == 0);
+    if (is_blank && before == '\xc2') --kept;
+    bytes[kept++] = is_blank ? ' ' : bytes[i];
+  }
+  bytes.resize(kept);
+}
+
 }  // namespace
 
 std::string screen_text(std::string bytes) {
+  restore_blanks(bytes);
   if (!contains(bytes, "\n")) std::ranges::replace(bytes, '\r', '\n');
   if (std::ranges::none_of(bytes, is_control) && !may_hold_pager_mark(bytes)) return bytes;
   std::string text;

@@ -8,6 +8,7 @@
 
 #include "collectors/formats/text/words.h"
 #include "collectors/output_limits.h"
+#include "collectors/saved/fan_out.h"
 #include "collectors/saved/screen.h"
 #include "model/error.h"
 #include "model/spelling.h"
@@ -18,7 +19,8 @@ namespace {
 constexpr std::string_view kShowVerbs = "sh sho show dis disp displ display";
 constexpr std::string_view kOtherVerbs =
     "info run do net nv sudo lldpcli lldpctl lldptool ip ethtool mlxlink lspci nvidia-smi docker "
-    "ssh sonic-db-dump redis-dump sonic-cfggen term terminal screen-length set en enable conf "
+    "ssh pdsh clush ansible sonic-db-dump redis-dump sonic-cfggen term terminal screen-length set "
+    "en enable conf "
     "configure system-view end return exit quit logout hostname date";
 // These print another device's output.
 constexpr std::string_view kFetchingVerbs = "snmpwalk snmpbulkwalk cat zcat curl gnmic";
@@ -147,14 +149,17 @@ std::vector<Exchange> split_terminal_log(std::string text) {
       if (!trim(line).empty()) exchange.interrupted = false;
     }
   }
-  return exchanges;
+  std::vector<Exchange> divided;
+  for (Exchange& exchange : exchanges) {
+    std::ranges::move(split_by_device(std::move(exchange)), std::back_inserter(divided));
+  }
+  return divided;
 }
 
 bool filters_output(std::string_view command) {
   constexpr std::string_view kKeepAll =
       "json json-pretty xml no-more nomore no-m display display-xml as cat tee less more gzip "
-      "xmllint python3 "
-      "python json_pp";
+      "xmllint python3 python json_pp dshbak clubak";
   const auto stages = split(command, '|');
   for (size_t i = 1; i < stages.size(); ++i) {
     const auto words = split_words(stages[i]);

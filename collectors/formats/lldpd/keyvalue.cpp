@@ -129,7 +129,7 @@ void read_lldpd_keyvalue(const Output& output, DeviceReport& report) {
       open = {.prefix = prefix};
       open.entry.interface = prefix.substr(0, prefix.size() - 1).substr(kKeyvalueTable.size());
     }
-    open.set(keyvalue_field(lines, i, open.prefix), value);
+    open.set(keyvalue_field(lines, i, open.prefix), trim(value));
   }
   add_lldpd_chassis(own, report);
   if (open.prefix.empty() && !own.id.empty()) return;

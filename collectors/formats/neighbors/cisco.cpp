@@ -8,6 +8,7 @@
 #include "collectors/formats/text/column_table.h"
 #include "collectors/formats/text/tree.h"
 #include "collectors/formats/text/words.h"
+#include "model/error.h"
 
 namespace zaudit {
 namespace {
@@ -48,16 +49,19 @@ void read_nxos_tree(const Output& output, DeviceReport& report) {
 }
 
 bool is_cisco_detail(const Output& output) {
-  return contains(output.bytes, "\nChassis id:") && contains(output.bytes, "\nPort id:");
+  return contains(output.bytes, "Chassis id:") && contains(output.bytes, "Port id:");
 }
 
 void read_cisco_detail(const Output& output, DeviceReport& report) {
-  const bool is_nxos = contains(output.bytes, "\nLocal Port id:");
+  const bool is_nxos = contains(output.bytes, "Local Port id:");
   const bool is_xr = contains(output.bytes, "Local Interface:");
   const bool is_ios = contains(output.bytes, "Local Intf:");
+  if (!is_nxos && !is_xr && !is_ios && contains(output.bytes, "Time remaining")) {
+    throw Error("this release's details name no local port; save \"show lldp neighbors\" instead");
+  }
   NeighborTable table(is_nxos ? "nxos" : is_xr ? "iosxr" : is_ios ? "ios" : "");
   const auto has_text = [](std::string_view line) {
-    return !trim(line).empty() && !line.starts_with("Time remaining");
+    return !trim(line).empty() && !trim(line).starts_with("Time remaining");
   };
   for (const KeyValueBlock& far :
        split_blocks(ended_lines(output.bytes),
@@ -79,7 +83,7 @@ void read_cisco_detail(const Output& output, DeviceReport& report) {
 enum CiscoTitle : uint8_t { kDeviceId, kLocalIntf, kHoldTime, kCapability, kPortId };
 
 std::optional<ColumnTable> find_cisco_table(const Output& output) {
-  if (!contains(output.bytes, "Hold-time") || contains(output.bytes, "\nChassis id")) return {};
+  if (!contains(output.bytes, "Hold-time") || contains(output.bytes, "Chassis id")) return {};
   return ColumnTable::find(output.bytes,
                            {"Device ID", "Local Intf", "Hold-time", "Capability", "Port ID"});
 }

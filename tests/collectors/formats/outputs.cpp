@@ -15,6 +15,11 @@ std::string output_fixture(std::string_view name) {
   return read_file(source_path("tests/fixtures/output") / name).bytes;
 }
 
+std::string gzipped(std::string_view bytes) {
+  const Scratch scratch;
+  return run_process({.arguments = {"gzip", "-c", scratch.write("file", bytes).string()}}).out;
+}
+
 DeviceReport read_one(std::string bytes, std::string command) {
   std::vector<DeviceReport> reports = read_output(std::move(bytes), {"file", std::move(command)});
   if (reports.size() != 1) FAIL("it reads as ", reports.size(), " devices");

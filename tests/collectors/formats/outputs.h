@@ -10,6 +10,9 @@ namespace zaudit::testing {
 /// A file under tests/fixtures/output.
 std::string output_fixture(std::string_view name);
 
+/// Packed by the gzip program.
+std::string gzipped(std::string_view bytes);
+
 /// Reads the output of one device.
 DeviceReport read_one(std::string bytes, std::string command = "");
 

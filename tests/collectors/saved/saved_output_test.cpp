@@ -5,7 +5,6 @@
 #include <random>
 
 #include "collectors/importing.h"
-#include "collectors/output_limits.h"
 #include "collectors/reading.h"
 #include "io/file.h"
 #include "model/spelling.h"
@@ -29,11 +28,6 @@ std::string as_utf16(std::string_view text, std::string mark, bool big_endian) {
   return mark;
 }
 
-std::string gzipped(std::string_view bytes) {
-  const Scratch scratch;
-  return run_process({.arguments = {"gzip", "-c", scratch.write("file", bytes).string()}}).out;
-}
-
 /// Puts a pager's mark before every third line.
 std::string paged(std::string_view text, std::string_view mark) {
   std::string result;
@@ -46,15 +40,18 @@ std::string paged(std::string_view text, std::string_view mark) {
 
 TEST_CASE("every way of saving gives the same rows") {
   const std::string blanks(16, ' ');
-  for (const char* file : {"eos/neighbors.txt", "eos/neighbors-detail.json", "nxos/neighbors.txt",
-                           "junos/neighbors.xml", "comware/neighbors-verbose.txt",
-                           "srlinux/neighbors.txt", "snmp/walk-named.txt", "lldpd/two.plain.txt"}) {
+  for (const char* file :
+       {"eos/neighbors.txt", "eos/neighbors-detail.json", "nxos/neighbors.txt",
+        "junos/neighbors.xml", "comware/neighbors-verbose.txt", "srlinux/neighbors.txt",
+        "snmp/walk-named.txt", "lldpd/two.plain.txt", "lldpd/two.keyvalue.txt"}) {
     const std::string text = output_fixture(file);
     const std::map<std::string, std::string> ways = {
         {"CRLF", replaced(text, "\n", "\r\n")},
         {"CR CR LF", replaced(text, "\n", "\r\r\n")},
         {"CR", replaced(text, "\n", "\r")},
         {"padded lines", replaced(text, "\n", "   \n")},
+        {"no-break spaces", replaced(text, " ", "\xc2\xa0")},
+        {"Windows-1252's no-break spaces", replaced(text, " ", "\xa0")},
         {"double spacing", replaced(text, "\n", "\n\n")},
         {"a byte order mark", "\xef\xbb\xbf" + text},
         {"UTF-16", as_utf16(replaced(text, "\n", "\r\n"), "\xff\xfe", false)},
@@ -98,6 +95,34 @@ TEST_CASE("a prompt names the device") {
   CHECK(read_one("me@laptop:~$ ssh -l admin leaf1 'show lldp neighbors'\n" + table).device ==
         "leaf1");
   CHECK(read_one("me@laptop:~$ cat saved\n" + table).device.empty());
+}
+
+TEST_CASE("one command that ran on many devices gives each its own part") {
+  for (const char* file : {"lldpd/two.plain.txt", "lldpd/two.json", "eos/neighbors.txt"}) {
+    const std::string text = output_fixture(file);
+    const std::string rule(15, '-');
+    std::string prefixed =
+        "me@head:~$ pdsh -w gpu[1-2] lldpctl\npdsh@head: gpu3: ssh exited with exit code 255\n";
+    for (const std::string_view line : split_lines(text))
+      prefixed += fmt::format("gpu1: {0}\ngpu2: {0}\n", line);
+    for (const std::string& log :
+         {prefixed, fmt::format("=== gpu1 ===\n{0}### gpu2\n{0}", text),
+          fmt::format("{1}\ngpu1\n{1}\n{0}{1}\ngpu[3-4] (2)\n{1}\n{0}{1}\ngpu2\n{1}\n{0}", text,
+                      rule),
+          fmt::format("gpu2 | CHANGED | rc=0 >>\n{0}gpu3 | UNREACHABLE! => {{\n}}\ngpu1 | CHANGED "
+                      "| rc=0 >>\n{0}",
+                      text)}) {
+      INFO(log.substr(0, 200));
+      const std::vector<DeviceReport> reports = read_output(log, {});
+      REQUIRE(reports.size() == 2);
+      for (size_t i = 0; i < 2; ++i) {
+        CHECK(reports[i].device == fmt::format("gpu{}", i + 1));
+        CHECK(shown_rows(reports[i]) == shown_rows(read_one(text)));
+        CHECK(reports[i].neighbors.status.state == TableState::complete);
+      }
+    }
+  }
+  CHECK(read_one("--- eth2 ---\n" + output_fixture("lldptool/neighbor.txt")).device.empty());
 }
 
 TEST_CASE("a log shows when a table is not the whole one") {
@@ -266,43 +291,6 @@ TEST_CASE("a brief and a detailed table are one, and a clearly newer table repla
   const DeviceReport failed =
       merge_reports({at(detail, 100), at("lldpctl: command not found\n", 9000)});
   CHECK(failed.neighbors.status.state == TableState::failed);
-}
-
-std::string repeated(std::string_view text, size_t times) {
-  std::string result;
-  while (times-- > 0) result += text;
-  return result;
-}
-
-TEST_CASE("output past a limit is refused, with its file and the limit") {
-  const std::string titles = "Port    Neighbor Device ID  Neighbor Port ID    TTL\n";
-  const std::string row = "Et1     a                   b                   120\n";
-  const auto named = [](size_t length) {
-    return R"({"lldpNeighbors": [{"port": "Et1", "neighborDevice": ")" + std::string(length, 'a') +
-           "\"}]}";
-  };
-  CHECK(read_one(named(kLongestName)).neighbors.rows.size() == 1);
-  CHECK(read_one(titles + repeated(row, kMostNeighborsOnPort)).neighbors.status.has_rows());
-  const std::vector<std::pair<std::string, std::string>> outputs = {
-      {named(kLongestName + 1), "is longer than the limit of 1,024 bytes"},
-      {titles + repeated(row, kMostNeighborsOnPort + 1),
-       "port \"Et1\" has more neighbours than the limit of 1,024"},
-      {std::string(5000, '[') + std::string(5000, ']'), "nested past the limit of 1024 levels"},
-      {repeated("<a>", 5000) + repeated("</a>", 5000), "nested past the limit of 1024 levels"},
-      {std::string(kMostOutputLines + 1, '\n'), "more lines than the limit of 8,000,000"},
-      {repeated(gzipped(std::string(1 << 20, ' ')), 2000), "over the limit of 250 times its size"},
-      {gzipped(titles + row).substr(0, 30), "the gzip data is cut off"},
-      {"", "over the limit of 512 MiB"},
-  };
-  for (const auto& [bytes, cause] : outputs) {
-    const Scratch scratch;
-    const auto path = scratch.write("leaf1.json", bytes);
-    if (bytes.empty()) std::filesystem::resize_file(path, kMaxFileBytes + 1);
-    const TableStatus status = import_from({.paths = {path}}).reports.at(0).neighbors.status;
-    CHECK(status.state == TableState::failed);
-    CHECK(status.source == path.string());
-    CHECK_HAS(status.reason, cause);
-  }
 }
 
 }  // namespace
