@@ -115,7 +115,8 @@ void write_label_pages(std::ostream& out, const LabelJob& job, Paper paper) {
       << "<section>\n";
   size_t printed = 0;
   each_label(job, [&](CableId id, PortId port) {
-    if (printed++ % stock.per_page == 0 && printed > 1) out << "</section>\n<section>\n";
+    if (printed > 0 && printed % stock.per_page == 0) out << "</section>\n<section>\n";
+    ++printed;
     out << label_html(job.plan, id, port);
   });
   out << "</section>\n</html>\n";

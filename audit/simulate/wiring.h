@@ -26,9 +26,9 @@ class Wiring {
   size_t port_count() const { return peers_.size(); }
   /// kNone for an empty port.
   PortId peer(PortId port) const { return peers_[port]; }
-  DeviceId device_of(PortId port) const;
-  const Text& name_of_port(PortId port) const;
-  Endpoint endpoint(PortId port) const;
+  DeviceId device_of(PortId id) const;
+  const Text& name_of_port(PortId id) const;
+  Endpoint endpoint(PortId id) const;
   /// The planned ports, then the spare ones.
   std::vector<PortId> ports_of(DeviceId device) const;
   TrueState state(CableId cable) const;
@@ -38,7 +38,7 @@ class Wiring {
   /// Both ports must be empty.
   void connect(PortId a, PortId b);
   /// Takes out the cable in this port, if any.
-  void unplug(PortId port);
+  void unplug(PortId id);
   /// Exchanges two plugs. Where one port is empty, the other's plug moves there.
   void swap_plugs(PortId a, PortId b);
 

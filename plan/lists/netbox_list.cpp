@@ -88,7 +88,7 @@ class NetboxClient {
 
   std::string cause_of(const HttpReply& reply) const {
     if (reply.end != HttpEnd::answered) return reply.cause;
-    const std::string status = fmt::format("HTTP {}", reply.status);
+    std::string status = fmt::format("HTTP {}", reply.status);
     if (reply.status == 401 || reply.status == 403) {
       return fmt::format("{}: {} ${}", status,
                          token_.empty() ? "NetBox wants a token; put one in"

@@ -106,7 +106,7 @@ class YamlBuilder : public YAML::EventHandler {
   void merge(Open& map) const {
     auto& entries = map.value.entries;
     const auto at = std::ranges::find(entries, "<<", &YamlValue::Entry::key);
-    const YamlValue::Entry merged = *at;
+    const YamlValue::Entry merged = std::move(*at);
     entries.erase(at);
     const bool several = merged.value->kind == Kind::list;
     for (const auto& source : several ? merged.value->entries : std::vector{merged}) {
