@@ -84,6 +84,12 @@ class OrderBuilder {
     if (order_.devices.empty()) {
       throw Error("the plan's collect list covers none of the devices concerned");
     }
+    for (const DeviceId device : devices_) {
+      const DeviceReport* held = view_.report.fabric.devices[device].report;
+      const bool has_table = held != nullptr && held->neighbors.status.has_rows();
+      if (has_table && collect_entry_for(plan_, device) == nullptr)
+        order_.out_of_reach.push_back(device);
+    }
     order_.ports.assign(ports_.begin(), ports_.end());
     return std::move(order_);
   }
@@ -135,6 +141,12 @@ RecheckOutcome Rechecker::run(const RecheckOrder& order) {
       return task != nullptr && task->progress != Progress::proven;
     });
   });
+  if (outcome.open == 0) return outcome;
+  for (const DeviceId device : order.out_of_reach) {
+    outcome.failed.emplace_back(
+        audit_.plan().devices[device].name.str(),
+        "the plan's collect list leaves it out, so its old table still counts");
+  }
   return outcome;
 }
 

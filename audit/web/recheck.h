@@ -11,9 +11,10 @@ namespace zaudit {
 
 /// What to collect afresh. It holds no address: only the plan says how a device is reached.
 struct RecheckOrder {
-  std::vector<std::string> repairs;  // keys of tasks
-  std::vector<DeviceId> devices;     // rising; each has a `collect` entry
-  std::vector<PortId> ports;         // whoever these turn out to see is asked as well
+  std::vector<std::string> repairs;    // keys of tasks
+  std::vector<DeviceId> devices;       // rising; each has a `collect` entry
+  std::vector<PortId> ports;           // whoever these turn out to see is asked as well
+  std::vector<DeviceId> out_of_reach;  // concerned, with an old table, but with no entry
 };
 
 struct RecheckOutcome {

@@ -48,7 +48,7 @@ TEST_CASE("the API and the metrics follow a re-check") {
   CHECK(served.get("plan.yaml").status == 404);
 
   const std::string order = first_repair_order(served);
-  CHECK_HAS(served.recheck(order).body, R"("failed":[],"open":1)");
+  CHECK_HAS(served.recheck(order).body, R"("open":1)");
   fabric.simulate();
   CHECK_HAS(served.get("api/checklist").body, R"("progress":"open")");
   CHECK_HAS(served.recheck(order).body, R"("failed":[],"open":0)");
@@ -89,6 +89,17 @@ TEST_CASE("a re-check reaches only what the plan collects, from this site, and n
   int status = 200;
   for (int tries = 0; tries < 100 && status == 200; ++tries) status = served.recheck(order).status;
   CHECK(status == 429);
+}
+
+TEST_CASE("an old table that cannot be collected again is named where it holds up a proof") {
+  const ServedFabric fabric;
+  fabric.write("plan.yaml", R"(zcube: {gpus: 16, gpus_per_switch: 4}
+collect: [{match: "leaf*", via: exec, command: [cat, "live/{device}.json"]}]
+)");
+  const Served served(fabric);
+  const std::string order = first_repair_order(served);
+  fabric.simulate();
+  CHECK_HAS(served.recheck(order).body, R"(so its old table still counts"}],"open":1)");
 }
 
 TEST_CASE("--read-only contacts no device, and still follows the database") {

@@ -23,7 +23,13 @@ export function portLink(audit, port) {
 export function seenInstead(audit, { a, b }) {
   const wrong = [a, b].filter((end) => ![-1, a, b].includes(audit.ports[end].peer));
   return wrong.map((end) =>
-    html("div", {}, html("span", { class: "name" }, audit.portName(end)), " goes to ", portLink(audit, audit.ports[end].peer)),
+    html(
+      "div",
+      {},
+      html("span", { class: "name" }, audit.portName(end)),
+      " goes to ",
+      portLink(audit, audit.ports[end].peer),
+    ),
   );
 }
 
@@ -43,23 +49,32 @@ export function cableList(audit, key, cables, faultsFirst = false) {
   const faults = { value: "faults", label: "To look at", count: inStates(FAULTS).length };
   const filters = [
     ...(faultsFirst ? [faults, all] : [all]),
-    ...worstFirst.map((state) => ({ value: state, label: badge(state), count: byState.get(state)?.length ?? 0 })),
+    ...worstFirst.map((state) => ({
+      value: state,
+      label: badge(state),
+      count: byState.get(state)?.length ?? 0,
+    })),
   ];
   const labelled = cables.some((cable) => audit.cables[cable].label);
   const columns = ["State", "From", "To", ...(labelled ? ["Label"] : []), "Seen instead"];
   return filtered(key, filters, (value) => {
-    const items = inStates(value === "faults" ? FAULTS : worstFirst.filter((state) => [state, "all"].includes(value)));
-    return pagedTable({ key: `${key} ${value}`, columns, items, page: 15, printAll: value === "faults" }, (id) => {
-      const cable = audit.cables[id];
-      const target = { device: audit.deviceOf(cable.a).name, port: audit.ports[cable.a].name };
-      return [
-        detailLink(target, badge(cable.state)),
-        portLink(audit, cable.a),
-        portLink(audit, cable.b),
-        ...(labelled ? [cable.label] : []),
-        seenInstead(audit, cable),
-      ];
-    });
+    const items = inStates(
+      value === "faults" ? FAULTS : worstFirst.filter((state) => [state, "all"].includes(value)),
+    );
+    return pagedTable(
+      { key: `${key} ${value}`, columns, items, page: 15, printAll: value === "faults" },
+      (id) => {
+        const cable = audit.cables[id];
+        const target = { device: audit.deviceOf(cable.a).name, port: audit.ports[cable.a].name };
+        return [
+          detailLink(target, badge(cable.state)),
+          portLink(audit, cable.a),
+          portLink(audit, cable.b),
+          ...(labelled ? [cable.label] : []),
+          seenInstead(audit, cable),
+        ];
+      },
+    );
   });
 }
 
@@ -70,10 +85,13 @@ export function cablesSection(audit) {
     ok > 0 && `Both ends confirm ${withCommas(bothEnds)} of the ${withCommas(ok)} that are OK.`,
     ignored > 0 && `Links outside the audit, and ignored: ${withCommas(ignored)}.`,
   ];
-  return audit.cables.length > 0 && section(
-    "cables",
-    "Cables",
-    html("p", { class: "lead" }, notes.filter(Boolean).join(" ")),
-    cableList(audit, "cables", [...audit.cables.keys()], true),
+  return (
+    audit.cables.length > 0 &&
+    section(
+      "cables",
+      "Cables",
+      html("p", { class: "lead" }, notes.filter(Boolean).join(" ")),
+      cableList(audit, "cables", [...audit.cables.keys()], true),
+    )
   );
 }

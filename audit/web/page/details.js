@@ -38,8 +38,13 @@ function detailCables(audit, key, cables) {
  * @param {number[]} devices
  */
 function recheckDevices(audit, label, devices) {
-  const names = devices.filter((id) => audit.devices[id].role !== "foreign").map((id) => audit.devices[id].name);
-  return names.length > 0 && html("div", { class: "actions" }, recheckControl(audit, label, { devices: names }));
+  const names = devices
+    .filter((id) => audit.devices[id].role !== "foreign")
+    .map((id) => audit.devices[id].name);
+  return (
+    names.length > 0 &&
+    html("div", { class: "actions" }, recheckControl(audit, label, { devices: names }))
+  );
 }
 
 /**
@@ -53,10 +58,14 @@ async function portDetail(audit, port) {
   const ends = cable ? [cable.a, cable.b] : [port];
   const names = ends.map((end) => audit.portName(end));
   const findings = audit.tables.findings.filter(
-    (finding) => names.includes(`${finding.aDevice}:${finding.aPort}`) || names.includes(`${finding.bDevice}:${finding.bPort}`),
+    (finding) =>
+      names.includes(`${finding.aDevice}:${finding.aPort}`) ||
+      names.includes(`${finding.bDevice}:${finding.bPort}`),
   );
   const tasks = audit.tasks.filter(
-    (task) => task.cables.includes(id) || task.steps.some((step) => names.includes(`${step.aDevice}:${step.aPort}`)),
+    (task) =>
+      task.cables.includes(id) ||
+      task.steps.some((step) => names.includes(`${step.aDevice}:${step.aPort}`)),
   );
   const planned = cable !== undefined && cable.state !== "extra";
   const evidence = await audit.evidence();
@@ -69,8 +78,17 @@ async function portDetail(audit, port) {
         ["Seen instead", cable?.state === "miscabled" && seenInstead(audit, cable)],
       ]),
       findings.map(findingCard),
-      html("div", { class: "ends" }, ends.map((end) => portEvidence(audit, evidence, end))),
-      planned && html("div", { class: "actions" }, recheckControl(audit, "Re-check both ends", { ports: [names[0]] })),
+      html(
+        "div",
+        { class: "ends" },
+        ends.map((end) => portEvidence(audit, evidence, end)),
+      ),
+      planned &&
+        html(
+          "div",
+          { class: "actions" },
+          recheckControl(audit, "Re-check both ends", { ports: [names[0]] }),
+        ),
       detailWork(audit, `port ${port}`, tasks),
     ],
   };
@@ -91,12 +109,19 @@ function deviceDetail(audit, id, width) {
     title: device.name,
     body: [
       factList([
-        ["Role", device.role === "foreign" ? "Not in the plan" : device.role !== "unknown" && titleOf(kind)],
+        [
+          "Role",
+          device.role === "foreign"
+            ? "Not in the plan"
+            : device.role !== "unknown" && titleOf(kind),
+        ],
         ["Place", placeOf(device)],
         ["Plan", device.absent > 0 && "Marked absent"],
         ["LLDP table", collectionText(device)],
       ]),
-      audit.tables.findings.filter(({ aDevice, aPort }) => aDevice === device.name && !aPort).map(findingCard),
+      audit.tables.findings
+        .filter(({ aDevice, aPort }) => aDevice === device.name && !aPort)
+        .map(findingCard),
       faceplates(audit, { devices: [device.name], steps, width, whole: true }),
       recheckDevices(audit, "Re-check this device", [id]),
       detailWork(audit, `device work ${id}`, tasks),
@@ -132,16 +157,24 @@ function rackDetail(audit, rack, devices) {
  */
 function repairDetail(audit, task, width) {
   const holder = html("ol", { class: "drawn-steps" });
-  const more = pagedInto({ key: `drawn ${task.key}`, holder, items: task.steps, page: 6 }, (step) => {
-    const picture = { devices: [step.aDevice, step.bDevice], steps: [step], width, whole: false };
-    return html("li", {}, stepLine(audit, step), !step.proven && faceplates(audit, picture));
-  });
+  const more = pagedInto(
+    { key: `drawn ${task.key}`, holder, items: task.steps, page: 6 },
+    (step) => {
+      const picture = { devices: [step.aDevice, step.bDevice], steps: [step], width, whole: false };
+      return html("li", {}, stepLine(audit, step), !step.proven && faceplates(audit, picture));
+    },
+  );
   const [previous, next] = [audit.tasks[task.number - 2], audit.tasks[task.number]];
   return {
     title: `Repair ${task.number} of ${audit.tasks.length}`,
     body: [
       html("h3", {}, task.summary),
-      html("p", { class: "tags" }, progressBadge(task), html("span", { class: "quiet" }, impactText(task))),
+      html(
+        "p",
+        { class: "tags" },
+        progressBadge(task),
+        html("span", { class: "quiet" }, impactText(task)),
+      ),
       holder,
       more,
       html(
@@ -173,9 +206,17 @@ export async function detailOf(audit, target, width) {
   if (members) return rackDetail(audit, rack, members);
   const task = audit.tasks.find(({ key }) => key === target.get("repair"));
   if (task) return repairDetail(audit, task, width);
-  const cables = (target.get("cables")?.split(" ") ?? []).map(Number).filter((id) => audit.cables[id]);
+  const cables = (target.get("cables")?.split(" ") ?? [])
+    .map(Number)
+    .filter((id) => audit.cables[id]);
   if (cables.length === 1) return portDetail(audit, audit.cables[cables[0]].a);
-  if (cables.length > 1) return { title: countOf(cables.length, "cable"), body: [cableList(audit, `cell ${cables[0]}`, cables)] };
-  const why = target.has("repair") ? "This repair is no longer in the work order, or has new steps." : "This audit has nothing of that name.";
+  if (cables.length > 1)
+    return {
+      title: countOf(cables.length, "cable"),
+      body: [cableList(audit, `cell ${cables[0]}`, cables)],
+    };
+  const why = target.has("repair")
+    ? "This repair is no longer in the work order, or has new steps."
+    : "This audit has nothing of that name.";
   return { title: "Not here", body: [html("p", {}, why)] };
 }

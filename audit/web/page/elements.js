@@ -82,7 +82,9 @@ export function detailLink(target, ...children) {
  * @param {string} port empty for the device itself
  */
 export function endLink(device, port) {
-  const link = port ? detailLink({ device, port }, `${device}:${port}`) : detailLink({ device }, device);
+  const link = port
+    ? detailLink({ device, port }, `${device}:${port}`)
+    : detailLink({ device }, device);
   link.className = "name";
   return link;
 }

@@ -72,15 +72,25 @@ export function portEvidence(audit, evidence, port) {
   return html(
     "div",
     { class: "end" },
-    html("h3", { class: "name" }, detailLink({ device: device.name }, device.name), `:${audit.ports[port].name}`),
+    html(
+      "h3",
+      { class: "name" },
+      detailLink({ device: device.name }, device.name),
+      `:${audit.ports[port].name}`,
+    ),
     factList([
       ["Place", placeOf(device)],
-      ["GPU", gpu >= 0 && `GPU ${gpu + 1}, rail ${gpu % audit.summary.gpusPerHost}, NIC port ${nicPort}`],
+      [
+        "GPU",
+        gpu >= 0 && `GPU ${gpu + 1}, rail ${gpu % audit.summary.gpusPerHost}, NIC port ${nicPort}`,
+      ],
       ["Linked to", peer >= 0 && portLink(audit, peer)],
       ["LLDP table", collectionText(device)],
     ]),
     sightings.map((sighting) => sightingFacts(audit, sighting)),
-    sightings.length === 0 && ["partial", "complete"].includes(device.table) && html("p", {}, "It lists no neighbour on this port."),
+    sightings.length === 0 &&
+      ["partial", "complete"].includes(device.table) &&
+      html("p", {}, "It lists no neighbour on this port."),
     facts && portTableFacts(facts),
   );
 }

@@ -35,11 +35,15 @@ const TIERS = Object.keys(TIER_TITLES);
  */
 function matrixAxis(audit, ends) {
   const devices = [...new Set(ends)];
-  devices.sort((a, b) => (audit.summary.design ? a - b : naturalOrder(audit.devices[a].name, audit.devices[b].name)));
+  devices.sort((a, b) =>
+    audit.summary.design ? a - b : naturalOrder(audit.devices[a].name, audit.devices[b].name),
+  );
   const perLine = Math.ceil(devices.length / MOST_MATRIX_LINES);
   return {
     perLine,
-    names: devices.filter((_, at) => at % perLine === 0).map((device) => audit.devices[device].name),
+    names: devices
+      .filter((_, at) => at % perLine === 0)
+      .map((device) => audit.devices[device].name),
     lineOf: new Map(devices.map((device, at) => [device, Math.floor(at / perLine)])),
   };
 }
@@ -60,14 +64,28 @@ function deviceMatrices(audit, cables) {
     return inOrder ? { cable, row: a, column: b } : { cable, row: b, column: a };
   });
   const hasPlanes = devices.some((device) => device.plane > 0);
-  const matrices = groupBy(links, ({ row, column }) => `${devices[row].plane} ${tiers[row]} ${tiers[column]}`);
+  const matrices = groupBy(
+    links,
+    ({ row, column }) => `${devices[row].plane} ${tiers[row]} ${tiers[column]}`,
+  );
   return [...matrices.values()].flatMap((members) => {
     if (members.every(({ cable }) => audit.cables[cable].state === "extra")) return [];
-    const rows = matrixAxis(audit, members.map(({ row }) => row));
-    const columns = matrixAxis(audit, members.map(({ column }) => column));
+    const rows = matrixAxis(
+      audit,
+      members.map(({ row }) => row),
+    );
+    const columns = matrixAxis(
+      audit,
+      members.map(({ column }) => column),
+    );
     const { row, column } = members[0];
     const [down, across] = [row, column].map((device) => TIER_TITLES[TIERS[tiers[device]]]);
-    const title = TIERS[tiers[column]] === "host" ? "Host links" : tiers[column] === TIERS.indexOf("unknown") ? "Links" : "Switch to switch";
+    const title =
+      TIERS[tiers[column]] === "host"
+        ? "Host links"
+        : tiers[column] === TIERS.indexOf("unknown")
+          ? "Links"
+          : "Switch to switch";
     /** @param {{perLine: number}} axis */
     const sharing = ({ perLine }) => (perLine > 1 ? `, ${perLine} to a line` : "");
     return {
@@ -79,7 +97,9 @@ function deviceMatrices(audit, cables) {
       wraps: false,
       entries: members.map((link) => ({
         cable: link.cable,
-        cell: (rows.lineOf.get(link.row) ?? 0) * columns.names.length + (columns.lineOf.get(link.column) ?? 0),
+        cell:
+          (rows.lineOf.get(link.row) ?? 0) * columns.names.length +
+          (columns.lineOf.get(link.column) ?? 0),
       })),
     };
   });
@@ -97,12 +117,18 @@ function railGrid(audit, links) {
   const entries = links.map(({ cable, port }) => {
     const host = Math.floor(port.gpu / gpusPerHost);
     hosts[host] = audit.devices[port.device].name;
-    return { cable, cell: ((port.gpu % gpusPerHost) * nicPorts + port.nicPort) * hosts.length + host };
+    return {
+      cable,
+      cell: ((port.gpu % gpusPerHost) * nicPorts + port.nicPort) * hosts.length + host,
+    };
   });
   return {
     title: "Host by rail",
     caption: `Columns are hosts; each rail has a row for ${nicPorts > 1 ? "each port of its NIC" : "its NIC"}.`,
-    rows: Array.from({ length: gpusPerHost * nicPorts }, (_, row) => `rail ${Math.floor(row / nicPorts)}`),
+    rows: Array.from(
+      { length: gpusPerHost * nicPorts },
+      (_, row) => `rail ${Math.floor(row / nicPorts)}`,
+    ),
     columns: hosts,
     rowsPerLabel: nicPorts,
     wraps: true,
@@ -119,9 +145,13 @@ function fabricGrids(audit) {
   audit.cables.forEach(({ a, b }, cable) => {
     const port = audit.ports[audit.ports[a].gpu >= 0 ? a : b];
     if (port.gpu >= 0) gpuLinks.push({ cable, port });
-    else if (audit.deviceOf(a).role !== "foreign" && audit.deviceOf(b).role !== "foreign") others.push(cable);
+    else if (audit.deviceOf(a).role !== "foreign" && audit.deviceOf(b).role !== "foreign")
+      others.push(cable);
   });
-  return [...deviceMatrices(audit, others), ...(gpuLinks.length > 0 ? [railGrid(audit, gpuLinks)] : [])];
+  return [
+    ...deviceMatrices(audit, others),
+    ...(gpuLinks.length > 0 ? [railGrid(audit, gpuLinks)] : []),
+  ];
 }
 
 /**
@@ -131,26 +161,37 @@ function fabricGrids(audit) {
 export function fabricSection(audit, width) {
   const grids = fabricGrids(audit);
   /** @param {Grid} grid */
-  const isWide = (grid) => width < 900 || grids.length === 1 || grid.columns.length > (grid.wraps ? 256 : 64);
+  const isWide = (grid) =>
+    width < 900 || grids.length === 1 || grid.columns.length > (grid.wraps ? 256 : 64);
   const figures = grids.map((grid) => {
     const share = isWide(grid) ? width : (width - FIGURE_GAP) / 2;
     const figure = gridFigure(audit, grid, Math.floor(share - FIGURE_FRAME));
     figure.classList.toggle("wide", isWide(grid));
     return figure;
   });
-  const legend = [...FAULTS, /** @type {const} */ ("pending")].filter((state) => audit.summary[state] > 0);
+  const legend = [...FAULTS, /** @type {const} */ ("pending")].filter(
+    (state) => audit.summary[state] > 0,
+  );
   const drawn = grids.reduce((sum, grid) => sum + grid.entries.length, 0);
-  return grids.length > 0 && section(
-    "fabric",
-    "Fabric",
-    html(
-      "p",
-      { class: "legend" },
-      html("span", { class: "badge" }, html("span", { class: "swatch" }), "OK"),
-      legend.map((state) => badge(state)),
-      drawn < audit.cables.length && html("span", { class: "quiet" }, "Extra links outside the design have no cell."),
-      html("span", { class: "quiet keys" }, "Click a cell for its evidence. Keys: arrows, N for the next fault, Enter."),
-    ),
-    html("div", { class: "figures" }, figures),
+  return (
+    grids.length > 0 &&
+    section(
+      "fabric",
+      "Fabric",
+      html(
+        "p",
+        { class: "legend" },
+        html("span", { class: "badge" }, html("span", { class: "swatch" }), "OK"),
+        legend.map((state) => badge(state)),
+        drawn < audit.cables.length &&
+          html("span", { class: "quiet" }, "Extra links outside the design have no cell."),
+        html(
+          "span",
+          { class: "quiet keys" },
+          "Click a cell for its evidence. Keys: arrows, N for the next fault, Enter.",
+        ),
+      ),
+      html("div", { class: "figures" }, figures),
+    )
   );
 }

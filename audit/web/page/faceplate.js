@@ -33,12 +33,17 @@ function plateColumns(audit, device, touched) {
   const byGpu = groupBy(sockets, ({ port }) => ports[port]?.gpu ?? -1);
   const plain = (byGpu.get(-1) ?? []).sort((a, b) => naturalOrder(a.name, b.name));
   byGpu.delete(-1);
-  const columns = [...byGpu].sort(([a], [b]) => a - b).map(([gpu, nic]) => ({
-    heading: `GPU ${gpu + 1}`,
-    cages: nic.sort((a, b) => ports[a.port].nicPort - ports[b.port].nicPort).map((socket) => [socket]),
-  }));
+  const columns = [...byGpu]
+    .sort(([a], [b]) => a - b)
+    .map(([gpu, nic]) => ({
+      heading: `GPU ${gpu + 1}`,
+      cages: nic
+        .sort((a, b) => ports[a.port].nicPort - ports[b.port].nicPort)
+        .map((socket) => [socket]),
+    }));
   const cages = [...groupBy(plain, ({ name, port }) => ports[port]?.cage || name).values()];
-  for (let at = 0; at < cages.length; at += 2) columns.push({ heading: "", cages: cages.slice(at, at + 2) });
+  for (let at = 0; at < cages.length; at += 2)
+    columns.push({ heading: "", cages: cages.slice(at, at + 2) });
   return columns;
 }
 
@@ -79,10 +84,15 @@ function drawPlate(audit, { device, touched, top, width, whole }) {
   const { name, rack, unit } = audit.devices[device];
   const columns = plateColumns(audit, device, touched);
   /** @param {Socket} socket */
-  const isTouched = (socket) => touched.has(socket.name) || (!!audit.ports[socket.port]?.cage && touched.has(audit.ports[socket.port].cage));
+  const isTouched = (socket) =>
+    touched.has(socket.name) ||
+    (!!audit.ports[socket.port]?.cage && touched.has(audit.ports[socket.port].cage));
   const room = width - 2 * PLATE_PADDING + CAGE_GAP;
   const names = columns.flatMap(({ cages }) => cages.flat().map((socket) => socket.name.length));
-  const narrowest = Math.max(Math.min(16, Math.max(4, ...names)) * SOCKET_CHARACTER + 19, columns[0]?.heading ? 64 : 0);
+  const narrowest = Math.max(
+    Math.min(16, Math.max(4, ...names)) * SOCKET_CHARACTER + 19,
+    columns[0]?.heading ? 64 : 0,
+  );
   const perBlock = 2 ** Math.max(0, Math.floor(Math.log2(room / (narrowest + CAGE_GAP))));
   const pitch = Math.min(room / perBlock, 2 * narrowest + CAGE_GAP);
 
@@ -93,14 +103,26 @@ function drawPlate(audit, { device, touched, top, width, whole }) {
   let skipped = false;
   for (let first = 0; first < columns.length; first += perBlock) {
     const block = columns.slice(first, first + perBlock);
-    const wanted = whole || columns.length <= 2 * perBlock || block.some(({ cages }) => cages.flat().some(isTouched));
-    if (!wanted && !skipped) parts.push(svg("text", { x: width / 2, y: (y += 16) - 10, class: "heading" }, "· · ·"));
+    const wanted =
+      whole ||
+      columns.length <= 2 * perBlock ||
+      block.some(({ cages }) => cages.flat().some(isTouched));
+    if (!wanted && !skipped)
+      parts.push(svg("text", { x: width / 2, y: (y += 16) - 10, class: "heading" }, "· · ·"));
     skipped = !wanted;
     if (skipped) continue;
     const blockTop = y + (block[0].heading ? 16 : 0);
     block.forEach(({ heading, cages }, at) => {
-      const box = { x: PLATE_PADDING + at * pitch, y: blockTop, width: pitch - CAGE_GAP, height: SOCKET_HEIGHT };
-      if (heading) parts.push(svg("text", { x: box.x + box.width / 2, y: box.y - 5, class: "heading" }, heading));
+      const box = {
+        x: PLATE_PADDING + at * pitch,
+        y: blockTop,
+        width: pitch - CAGE_GAP,
+        height: SOCKET_HEIGHT,
+      };
+      if (heading)
+        parts.push(
+          svg("text", { x: box.x + box.width / 2, y: box.y - 5, class: "heading" }, heading),
+        );
       for (const lanes of cages) {
         const cage = audit.ports[lanes[0].port]?.cage;
         if (cage) boxes.set(cage, { ...box, height: lanes.length * SOCKET_HEIGHT });
@@ -116,9 +138,18 @@ function drawPlate(audit, { device, touched, top, width, whole }) {
   }
   const place = [rack && `rack ${rack}`, unit >= 0 && `U${unit}`].filter(Boolean).join(", ");
   const frame = { x: 1, y: top + 1, width: width - 2, height: y - top - 2, rx: 6 };
-  const title = svg("text", { x: PLATE_PADDING, y: top + 20, class: "title" }, name, svg("tspan", { dx: 10 }, place));
+  const title = svg(
+    "text",
+    { x: PLATE_PADDING, y: top + 20, class: "title" },
+    name,
+    svg("tspan", { dx: 10 }, place),
+  );
   const body = svg("rect", { ...frame, class: touched.has("") ? "chassis touched" : "chassis" });
-  return { boxes, bottom: y, parts: [body, svg("a", { href: detailUrl({ device: name }) }, title), ...parts] };
+  return {
+    boxes,
+    bottom: y,
+    parts: [body, svg("a", { href: detailUrl({ device: name }) }, title), ...parts],
+  };
 }
 
 /**
@@ -144,12 +175,19 @@ function drawArrow(action, a, b, width) {
   const [dx, dy] = [b.x - a.x, b.y - a.y];
   const middle = { x: (a.x + b.x + a.width) / 2, y: (a.y + b.y + a.height) / 2 };
   const sideways = (middle.x < width / 2 ? 1 : -1) * Math.min(a.width / 2 + 50, 110);
-  const bend = Math.abs(dx) > Math.abs(dy) ? { x: middle.x, y: middle.y + 55 } : { x: middle.x + sideways, y: middle.y };
+  const bend =
+    Math.abs(dx) > Math.abs(dy)
+      ? { x: middle.x, y: middle.y + 55 }
+      : { x: middle.x + sideways, y: middle.y };
   const [from, to] = [edgePoint(a, bend), edgePoint(b, bend)];
   /** @param {{x: number, y: number}} tip */
   const head = (tip) => {
     const angle = (Math.atan2(tip.y - bend.y, tip.x - bend.x) * 180) / Math.PI;
-    return svg("path", { class: "head", d: "M3 0L-10 -6V6z", transform: `translate(${tip.x} ${tip.y}) rotate(${angle})` });
+    return svg("path", {
+      class: "head",
+      d: "M3 0L-10 -6V6z",
+      transform: `translate(${tip.x} ${tip.y}) rotate(${angle})`,
+    });
   };
   const d = `M${from.x} ${from.y}Q${bend.x} ${bend.y} ${to.x} ${to.y}`;
   const exchanges = action.startsWith("swap");
@@ -190,5 +228,15 @@ export function faceplates(audit, { devices, steps, width, whole }) {
     const b = boxes.get(step.bDevice)?.get(step.bPort);
     return a && b && drawArrow(step.action, a, b, width);
   });
-  return svg("svg", { class: "faceplate", viewBox: `0 0 ${width} ${top}`, role: "group", "aria-label": "Faceplate" }, parts, arrows);
+  return svg(
+    "svg",
+    {
+      class: "faceplate",
+      viewBox: `0 0 ${width} ${top}`,
+      role: "group",
+      "aria-label": "Faceplate",
+    },
+    parts,
+    arrows,
+  );
 }

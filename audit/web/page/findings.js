@@ -25,7 +25,12 @@ function findingText({ id, message, advice, waived, waiver, firstSeen }) {
 
 /** @param {Finding} finding */
 export function findingCard(finding) {
-  const heading = html("p", { class: "tags" }, severityBadge(finding), html("span", { class: "tag" }, finding.rule));
+  const heading = html(
+    "p",
+    { class: "tags" },
+    severityBadge(finding),
+    html("span", { class: "tag" }, finding.rule),
+  );
   return html("div", { class: "finding" }, heading, findingText(finding));
 }
 
@@ -33,8 +38,15 @@ export function findingCard(finding) {
 function coverageNote(coverage) {
   const gaps = coverage
     .filter(({ notMeasured }) => notMeasured > 0)
-    .map(({ rule, measured, notMeasured }) => (measured > 0 ? `${rule} (${withCommas(notMeasured)} of ${withCommas(measured + notMeasured)})` : rule));
-  return gaps.length > 0 && html("p", { class: "lead" }, `Not measured, for want of data: ${gaps.join(", ")}.`);
+    .map(({ rule, measured, notMeasured }) =>
+      measured > 0
+        ? `${rule} (${withCommas(notMeasured)} of ${withCommas(measured + notMeasured)})`
+        : rule,
+    );
+  return (
+    gaps.length > 0 &&
+    html("p", { class: "lead" }, `Not measured, for want of data: ${gaps.join(", ")}.`)
+  );
 }
 
 /** @param {Audit} audit */
@@ -48,18 +60,30 @@ export function findingsSection({ tables }) {
   ];
   const gaps = coverageNote(tables.coverage);
   const columns = ["Severity", "Rule", "Where", "Finding"];
-  return (findings.length > 0 || gaps) && section(
-    "findings",
-    "Other findings",
-    findings.length === 0 && html("p", {}, "None."),
-    gaps,
-    filtered("findings", filters, (rule) =>
-      pagedTable({ key: `findings ${rule}`, columns, items: byRule.get(rule) ?? findings, page: 8, printAll: true }, (finding) => [
-        severityBadge(finding),
-        finding.rule,
-        finding.aDevice && endLink(finding.aDevice, finding.aPort),
-        findingText(finding),
-      ]),
-    ),
+  return (
+    (findings.length > 0 || gaps) &&
+    section(
+      "findings",
+      "Other findings",
+      findings.length === 0 && html("p", {}, "None."),
+      gaps,
+      filtered("findings", filters, (rule) =>
+        pagedTable(
+          {
+            key: `findings ${rule}`,
+            columns,
+            items: byRule.get(rule) ?? findings,
+            page: 8,
+            printAll: true,
+          },
+          (finding) => [
+            severityBadge(finding),
+            finding.rule,
+            finding.aDevice && endLink(finding.aDevice, finding.aPort),
+            findingText(finding),
+          ],
+        ),
+      ),
+    )
   );
 }

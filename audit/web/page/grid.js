@@ -148,12 +148,16 @@ function gridMarks(layout, ranks) {
     const x = corner.x + layout.cellWidth / 2;
     const y = corner.y + layout.cellHeight / 2;
     const spacing = STATES[rank] === "pending" ? 40 : 2 * MARK_RADIUS;
-    const spotAt = (right = 0, down = 0) => `${rank} ${Math.floor(x / spacing) + right} ${Math.floor(y / spacing) + down}`;
+    const spotAt = (right = 0, down = 0) =>
+      `${rank} ${Math.floor(x / spacing) + right} ${Math.floor(y / spacing) + down}`;
     const hides = (right = 0, down = 0) => {
       const other = marks.get(spotAt(right, down));
-      return other !== undefined && Math.abs(other.x - x) < spacing && Math.abs(other.y - y) < spacing;
+      return (
+        other !== undefined && Math.abs(other.x - x) < spacing && Math.abs(other.y - y) < spacing
+      );
     };
-    const crowded = hides() || [-1, 0, 1].some((right) => hides(right, -1) || hides(right, 0) || hides(right, 1));
+    const crowded =
+      hides() || [-1, 0, 1].some((right) => hides(right, -1) || hides(right, 0) || hides(right, 1));
     if (!crowded) marks.set(spotAt(), { cell, x, y });
   });
   return [...marks.values()].sort((a, b) => ranks[a.cell] - ranks[b.cell]);
@@ -186,7 +190,8 @@ function followCursor({ audit, grid, layout, ranks }, marks, picture, readout) {
   const cursor = svg("rect", { class: "cursor", visibility: "hidden", ...size });
   picture.append(cursor);
   let current = -1;
-  const cablesHere = () => grid.entries.filter(({ cell }) => cell === current).map(({ cable }) => cable);
+  const cablesHere = () =>
+    grid.entries.filter(({ cell }) => cell === current).map(({ cable }) => cable);
   /** @param {number} cell */
   const moveTo = (cell) => {
     if (cell < 0 || cell >= ranks.length || cell === current) return;
@@ -217,7 +222,8 @@ function followCursor({ audit, grid, layout, ranks }, marks, picture, readout) {
     if (pointedCell(event) >= 0) open();
   });
   /** @param {number} after */
-  const nextFault = (after) => ranks.findIndex((rank, cell) => cell > after && isFault(STATES[rank]));
+  const nextFault = (after) =>
+    ranks.findIndex((rank, cell) => cell > after && isFault(STATES[rank]));
   /** @type {Record<string, () => void>} */
   const keys = {
     ArrowLeft: () => moveTo(Math.max(0, current - 1)),
@@ -265,10 +271,18 @@ export function gridFigure(audit, grid, width) {
     },
     cellPaths(layout, ranks),
     gridAxes(grid, layout),
-    marks.map(({ cell, x, y }) => markAt(STATES[ranks[cell]], x, y, Math.max(MARK_RADIUS, shortSide / 3))),
+    marks.map(({ cell, x, y }) =>
+      markAt(STATES[ranks[cell]], x, y, Math.max(MARK_RADIUS, shortSide / 3)),
+    ),
   );
   const readout = html("p", { class: "readout", "aria-live": "polite" });
   followCursor({ audit, grid, layout, ranks }, marks, picture, readout);
   const caption = html("p", { class: "quiet" }, `${grid.caption} ${tally}.`);
-  return html("figure", {}, html("figcaption", {}, html("h3", {}, grid.title), caption), picture, readout);
+  return html(
+    "figure",
+    {},
+    html("figcaption", {}, html("h3", {}, grid.title), caption),
+    picture,
+    readout,
+  );
 }

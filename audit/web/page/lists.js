@@ -33,7 +33,7 @@ export function pagedInto({ key, holder, items, page, printAll }, draw) {
     shownCounts.set(key, shown);
     holder.children[first].querySelector("a")?.focus();
   });
-  showUpTo(paper.printing && printAll ? MOST_PRINTED : shownCounts.get(key) ?? page);
+  showUpTo(paper.printing && printAll ? MOST_PRINTED : (shownCounts.get(key) ?? page));
   return footer;
 }
 
@@ -58,7 +58,8 @@ export function filtered(key, filters, draw) {
   });
   /** @param {string} value */
   const show = (value) => {
-    for (const button of buttons) button.setAttribute("aria-pressed", String(button.value === value));
+    for (const button of buttons)
+      button.setAttribute("aria-pressed", String(button.value === value));
     result.replaceChildren(draw(value));
   };
   const start = offered.find((filter) => filter.value === chosenFilters.get(key)) ?? offered[0];
@@ -76,8 +77,16 @@ export function filtered(key, filters, draw) {
 export function pagedTable(list, cellsOf) {
   const holder = html("tbody");
   const footer = pagedInto({ ...list, holder }, (item) =>
-    html("tr", {}, cellsOf(item).map((cell, at) => html("td", { "data-column": list.columns[at] }, cell))),
+    html(
+      "tr",
+      {},
+      cellsOf(item).map((cell, at) => html("td", { "data-column": list.columns[at] }, cell)),
+    ),
   );
-  const head = html("tr", {}, list.columns.map((column) => html("th", { scope: "col" }, column)));
+  const head = html(
+    "tr",
+    {},
+    list.columns.map((column) => html("th", { scope: "col" }, column)),
+  );
   return html("div", {}, html("table", {}, html("thead", {}, head), holder), footer);
 }

@@ -8,7 +8,10 @@ import { countOf, timeText } from "./wording.js";
 
 const POLL_MILLISECONDS = 3000;
 
-/** @type {Map<string, {text: string, busy?: boolean, failed?: boolean}>} by request */
+/**
+ * The last word on each request.
+ * @type {Map<string, {text: string, busy?: boolean, failed?: boolean, open?: boolean}>}
+ */
 const recheckNotes = new Map();
 
 const following = {
@@ -33,7 +36,8 @@ async function callServer(path, request) {
 
 /** @param {unknown} error */
 function failureText(error) {
-  const refused = error instanceof Error && !(error instanceof TypeError || error instanceof SyntaxError);
+  const refused =
+    error instanceof Error && !(error instanceof TypeError || error instanceof SyntaxError);
   return refused ? error.message : "the server does not answer";
 }
 
@@ -69,14 +73,25 @@ export async function followServer(audit, redraw) {
   }
 }
 
-/** @param {{checked_at: string, answered: string[], failed: {device: string, reason: string}[], open: number}} outcome */
+/**
+ * @param {object} outcome
+ * @param {string} outcome.checked_at
+ * @param {string[]} outcome.answered
+ * @param {{device: string, reason: string}[]} outcome.failed
+ * @param {number} outcome.open
+ */
 function outcomeNote({ checked_at, answered, failed, open }) {
   const time = timeText(Date.parse(checked_at) / 1000).slice(11);
   const lines = [`${time}: ${countOf(answered.length, "device")} answered.`];
-  if (open > 0) lines.push("Not mended yet. LLDP can take 30 s to show a new plug.");
+  if (open > 0)
+    lines.push(
+      failed.length > 0
+        ? "Not proven."
+        : "Not mended yet. LLDP can take 30\u00a0s to show a new plug.",
+    );
   for (const { device, reason } of failed.slice(0, 3)) lines.push(`${device}: ${reason}.`);
   if (failed.length > 3) lines.push(`${countOf(failed.length - 3, "more device")} did not answer.`);
-  return { text: lines.join(" "), failed: failed.length > 0 || open > 0 };
+  return { text: lines.join(" "), failed: failed.length > 0 || open > 0, open: open > 0 };
 }
 
 /** @param {string} body */
@@ -105,6 +120,10 @@ async function recheck(body) {
 export function recheckControl(audit, label, request) {
   if (!audit.summary.canRecheck) return undefined;
   const body = JSON.stringify(request);
+  const proven = audit.tasks.some(
+    (task) => task.key === request.repairs?.[0] && task.progress === "proven",
+  );
+  if (proven && recheckNotes.get(body)?.open) recheckNotes.delete(body);
   const note = recheckNotes.get(body);
   const button = {
     type: "button",

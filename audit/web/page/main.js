@@ -19,19 +19,27 @@ const NARROWEST_PIXELS = 260;
 const reportElement = byId("report");
 const searchBox = /** @type {HTMLInputElement} */ (byId("search"));
 const panel = /** @type {HTMLDialogElement} */ (byId("detail"));
-let shownAudit = await readAudit(byId("packed-audit").textContent ?? "", byId("packed-evidence").textContent ?? "");
+let shownAudit = await readAudit(
+  byId("packed-audit").textContent ?? "",
+  byId("packed-evidence").textContent ?? "",
+);
 let drawnWidth = 0;
 /** The place among the report's controls to which the focus returns from the panel. */
 let panelOpener = -1;
 
 /** @param {HTMLElement} element */
 function contentWidth(element) {
-  return Math.max(NARROWEST_PIXELS, element.clientWidth - 2 * parseFloat(getComputedStyle(element).paddingLeft));
+  return Math.max(
+    NARROWEST_PIXELS,
+    element.clientWidth - 2 * parseFloat(getComputedStyle(element).paddingLeft),
+  );
 }
 
 /** @param {HTMLElement} holder */
 function controlsOf(holder) {
-  return /** @type {HTMLElement[]} */ ([...holder.querySelectorAll("a, button, input, select, [data-focus]")]);
+  return /** @type {HTMLElement[]} */ ([
+    ...holder.querySelectorAll("a, button, input, select, [data-focus]"),
+  ]);
 }
 
 /**
@@ -45,7 +53,9 @@ function refill(holder, content) {
   holder.replaceChildren(...html("div", {}, ...content).childNodes);
   if (place < 0) return;
   const controls = controlsOf(holder);
-  const same = controls.find((control) => focused.dataset.focus && control.dataset.focus === focused.dataset.focus);
+  const same = controls.find(
+    (control) => focused.dataset.focus && control.dataset.focus === focused.dataset.focus,
+  );
   (same ?? controls[place])?.focus({ preventScroll: true });
 }
 
@@ -54,7 +64,9 @@ function showCablesIn(state) {
   chosenFilters.set("cables", state);
   drawReport();
   byId("cables").scrollIntoView();
-  /** @type {HTMLElement} */ (byId("cables").querySelector("[aria-pressed=true]")).focus({ preventScroll: true });
+  /** @type {HTMLElement} */ (byId("cables").querySelector("[aria-pressed=true]")).focus({
+    preventScroll: true,
+  });
 }
 
 function drawReport() {
@@ -73,7 +85,10 @@ function drawReport() {
   ];
   const footer = html("footer", { class: "quiet" }, `zaudit ${audit.summary.version}`);
   refill(reportElement, [verdictSection(audit, showCablesIn), sections, footer]);
-  refill(byId("sections"), sections.map((part) => part && html("a", { href: `#${part.id}` }, part.dataset.title)));
+  refill(
+    byId("sections"),
+    sections.map((part) => part && html("a", { href: `#${part.id}` }, part.dataset.title)),
+  );
 }
 
 async function drawPanel() {
@@ -81,12 +96,18 @@ async function drawPanel() {
   const audit = shownAudit;
   if (!address.includes("=")) return panel.close();
   if (!panel.open) {
-    panelOpener = controlsOf(reportElement).indexOf(/** @type {HTMLElement} */ (document.activeElement));
+    panelOpener = controlsOf(reportElement).indexOf(
+      /** @type {HTMLElement} */ (document.activeElement),
+    );
     byId("detail-title").textContent = "";
     byId("detail-body").replaceChildren();
     panel.showModal();
   }
-  const { title, body } = await detailOf(audit, new URLSearchParams(address.slice(1)), contentWidth(byId("detail-body")));
+  const { title, body } = await detailOf(
+    audit,
+    new URLSearchParams(address.slice(1)),
+    contentWidth(byId("detail-body")),
+  );
   if (address !== location.hash || audit !== shownAudit) return;
   byId("detail-title").textContent = title;
   refill(byId("detail-body"), body);
@@ -108,7 +129,9 @@ function listenToBar() {
   const system = matchMedia("(prefers-color-scheme: dark)");
   setTheme(system.matches);
   system.addEventListener("change", () => setTheme(system.matches));
-  byId("theme").addEventListener("click", () => setTheme(!document.documentElement.classList.contains("dark")));
+  byId("theme").addEventListener("click", () =>
+    setTheme(!document.documentElement.classList.contains("dark")),
+  );
   byId("print").addEventListener("click", () => print());
 
   let typing = 0;
@@ -155,12 +178,13 @@ function listenToPanel() {
 listenToBar();
 listenToPanel();
 addEventListener("resize", () => {
-  if (!paper.printing && !searchBox.value && contentWidth(reportElement) !== drawnWidth) redrawPage();
+  if (!paper.printing && !searchBox.value && contentWidth(reportElement) !== drawnWidth)
+    redrawPage();
 });
 for (const event of ["beforeprint", "afterprint"]) {
   addEventListener(event, () => {
     paper.printing = event === "beforeprint";
-    drawReport();
+    redrawPage();
   });
 }
 byId("bar").hidden = false;

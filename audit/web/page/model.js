@@ -8,7 +8,13 @@ import { unpackTables } from "./packed.js";
  * @type {State[]}
  */
 export const STATES = [
-  "out-of-scope", "ok", "pending", "unverified", "extra", "missing", "miscabled",
+  "out-of-scope",
+  "ok",
+  "pending",
+  "unverified",
+  "extra",
+  "missing",
+  "miscabled",
 ];
 
 /** @type {("miscabled" | "missing" | "extra" | "unverified")[]} */

@@ -18,7 +18,9 @@ const TALLEST_RACK = 60;
 export function elevation(audit, rack) {
   const { devices } = audit;
   const members = [...(audit.racks.get(rack) ?? [])];
-  members.sort((a, b) => devices[b].unit - devices[a].unit || naturalOrder(devices[a].name, devices[b].name));
+  members.sort(
+    (a, b) => devices[b].unit - devices[a].unit || naturalOrder(devices[a].name, devices[b].name),
+  );
   let above = members.length > 0 && devices[members[0]].unit >= 0 ? 43 : 0;
   const slots = members.map((device) => {
     const { name, unit } = devices[device];
@@ -47,7 +49,9 @@ export function elevation(audit, rack) {
  */
 export function racksSection(audit, width) {
   const all = [...audit.racks.keys()].sort(naturalOrder);
-  const faulty = all.filter((rack) => audit.racks.get(rack)?.some((device) => isFault(audit.deviceStates[device])));
+  const faulty = all.filter((rack) =>
+    audit.racks.get(rack)?.some((device) => isFault(audit.deviceStates[device])),
+  );
   const repairs = new Map();
   for (const { rack, progress } of audit.tasks) {
     if (progress !== "proven") repairs.set(rack, (repairs.get(rack) ?? 0) + 1);
@@ -58,7 +62,12 @@ export function racksSection(audit, width) {
     html(
       "li",
       {},
-      html("h3", {}, detailLink({ rack }, rack), repairs.has(rack) && html("span", { class: "quiet" }, countOf(repairs.get(rack), "repair"))),
+      html(
+        "h3",
+        {},
+        detailLink({ rack }, rack),
+        repairs.has(rack) && html("span", { class: "quiet" }, countOf(repairs.get(rack), "repair")),
+      ),
       elevation(audit, rack),
     );
   const page = Math.max(2, Math.floor((width + 14) / RACK_PITCH_PIXELS));
@@ -67,13 +76,24 @@ export function racksSection(audit, width) {
     { value: "faulty", label: "With faults", count: faulty.length },
     { value: "all", label: "All", count: all.length },
   ];
-  return all.length > 0 && section(
-    "racks",
-    "Racks",
-    filtered("racks", filters, (value) => {
-      const holder = html("ul", { class: "racks" });
-      const items = value === "work" ? withWork : value === "faulty" ? faulty : all;
-      return html("div", {}, holder, pagedInto({ key: `racks ${value}`, holder, items, page }, drawRack));
-    }),
+  return (
+    all.length > 0 &&
+    section(
+      "racks",
+      "Racks",
+      filtered("racks", filters, (value) => {
+        const holder = html("ul", { class: "racks" });
+        const items = value === "work" ? withWork : value === "faulty" ? faulty : all;
+        return html(
+          "div",
+          {},
+          holder,
+          pagedInto(
+            { key: `racks ${value}`, holder, items, page, printAll: value === "work" },
+            drawRack,
+          ),
+        );
+      }),
+    )
   );
 }

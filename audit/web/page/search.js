@@ -25,7 +25,12 @@ function namesMatching(word, names) {
 function findMatches(audit, query) {
   const { devices, ports, cables } = audit;
   const portNames = new Set(ports.flatMap(({ name, cage }) => [name, cage]));
-  const names = new Set([...audit.deviceNamed.keys(), ...audit.racks.keys(), ...portNames, ...cables.map(({ label }) => label)]);
+  const names = new Set([
+    ...audit.deviceNamed.keys(),
+    ...audit.racks.keys(),
+    ...portNames,
+    ...cables.map(({ label }) => label),
+  ]);
 
   /**
    * @param {string} word
@@ -33,20 +38,33 @@ function findMatches(audit, query) {
    */
   const readWord = (word) => {
     const gpu = /^gpu (\d+)$/.exec(word);
-    if (gpu) return { names: new Set(), fits: (port) => port.gpu >= 0 && port.gpu + 1 === Number(gpu[1]) };
+    if (gpu)
+      return { names: new Set(), fits: (port) => port.gpu >= 0 && port.gpu + 1 === Number(gpu[1]) };
     const found = namesMatching(word, names);
     const colon = word.indexOf(":");
     if (found.size === 0 && colon > 0) {
       const onDevice = namesMatching(word.slice(0, colon), audit.deviceNamed.keys());
       const atPort = namesMatching(word.slice(colon + 1), portNames);
-      return { names: found, fits: (port) => onDevice.has(devices[port.device].name) && (atPort.has(port.name) || atPort.has(port.cage)) };
+      return {
+        names: found,
+        fits: (port) =>
+          onDevice.has(devices[port.device].name) &&
+          (atPort.has(port.name) || atPort.has(port.cage)),
+      };
     }
     const onDevice = devices.map(({ name, rack }) => found.has(name) || found.has(rack));
-    return { names: found, fits: (port, label) => onDevice[port.device] || found.has(port.name) || found.has(port.cage) || found.has(label) };
+    return {
+      names: found,
+      fits: (port, label) =>
+        onDevice[port.device] || found.has(port.name) || found.has(port.cage) || found.has(label),
+    };
   };
   const text = query.toLowerCase().replace(/\s+/g, " ");
   // A name may hold blanks, or start with "rack".
-  const words = namesMatching(text, names).size > 0 ? [text] : text.replace(/\brack /g, "").match(/gpu \d+\b|\S+/g) ?? [];
+  const words =
+    namesMatching(text, names).size > 0
+      ? [text]
+      : (text.replace(/\brack /g, "").match(/gpu \d+\b|\S+/g) ?? []);
   const terms = words.map(readWord);
   /** @param {string} name */
   const named = (name) => terms.some((term) => term.names.has(name));
@@ -74,12 +92,19 @@ export function searchSection(audit, query) {
     }),
   ];
   const holder = html("ul", { class: "places" });
-  const more = pagedInto({ key: `places ${query}`, holder, items: places, page: 12 }, (link) => html("li", {}, link()));
+  const more = pagedInto({ key: `places ${query}`, holder, items: places, page: 12 }, (link) =>
+    html("li", {}, link()),
+  );
   const nothing = places.length + cables.length === 0;
   return section(
     "results",
     `Search: ${query}`,
-    nothing && html("p", {}, "Nothing matches. Try a device, DEVICE:PORT, GPU 17, a rack or a cable's label."),
+    nothing &&
+      html(
+        "p",
+        {},
+        "Nothing matches. Try a device, DEVICE:PORT, GPU 17, a rack or a cable's label.",
+      ),
     holder,
     more,
     cableList(audit, `search ${query}`, cables),

@@ -36,14 +36,28 @@ function trendChart(runs, width) {
     return svg(
       "g",
       {},
-      svg("title", {}, `${timeText(run.at)}: ${run.verdict}, ${withCommas(faultsOf(run))} to look at`),
+      svg(
+        "title",
+        {},
+        `${timeText(run.at)}: ${run.verdict}, ${withCommas(faultsOf(run))} to look at`,
+      ),
       segments,
       (dated || pitch >= 30) && svg("text", { x: middle, y: y - 5 }, withCommas(faultsOf(run))),
       markAt(MARK_OF[run.verdict], middle, floor + 12, Math.min(6, pitch / 2)),
-      dated && svg("text", { x: middle, y: floor + 34 }, withinDay ? timeText(run.at).slice(11, 16) : timeText(run.at).slice(5, 10)),
+      dated &&
+        svg(
+          "text",
+          { x: middle, y: floor + 34 },
+          withinDay ? timeText(run.at).slice(11, 16) : timeText(run.at).slice(5, 10),
+        ),
     );
   });
-  const box = { class: "trend", viewBox: `0 0 ${width} ${floor + 40}`, role: "img", "aria-label": "Faults by snapshot" };
+  const box = {
+    class: "trend",
+    viewBox: `0 0 ${width} ${floor + 40}`,
+    role: "img",
+    "aria-label": "Faults by snapshot",
+  };
   return svg("svg", box, svg("path", { d: `M0 ${floor}H${width}`, class: "floor" }), bars);
 }
 
@@ -54,17 +68,24 @@ function trendChart(runs, width) {
 export function trendSection({ tables }, width) {
   const runs = tables.trend;
   const columns = ["Snapshot", "Collected", "Verdict", "OK", ...FAULTS.map(titleOf)];
-  return runs.length > 1 && section(
-    "trend",
-    "Trend",
-    html("p", { class: "lead" }, "Cables to look at in each whole snapshot, with its verdict beneath."),
-    html("figure", {}, trendChart(runs, width - 34)),
-    pagedTable({ key: "trend", columns, items: [...runs].reverse(), page: 5 }, (run) => [
-      String(run.snapshot),
-      timeText(run.at),
-      badge(MARK_OF[run.verdict], titleOf(run.verdict)),
-      withCommas(run.ok),
-      ...FAULTS.map((state) => withCommas(run[state])),
-    ]),
+  return (
+    runs.length > 1 &&
+    section(
+      "trend",
+      "Trend",
+      html(
+        "p",
+        { class: "lead" },
+        "Cables to look at in each whole snapshot, with its verdict beneath.",
+      ),
+      html("figure", {}, trendChart(runs, width - 34)),
+      pagedTable({ key: "trend", columns, items: [...runs].reverse(), page: 5 }, (run) => [
+        String(run.snapshot),
+        timeText(run.at),
+        badge(MARK_OF[run.verdict], titleOf(run.verdict)),
+        withCommas(run.ok),
+        ...FAULTS.map((state) => withCommas(run[state])),
+      ]),
+    )
   );
 }

@@ -18,11 +18,15 @@ const HOLDS_WORDS = { pass: "Holds", fail: "Fails", unverified: "Unverified" };
 
 /** @param {Audit} audit */
 function headline({ summary, tasks, tables }) {
-  const sentences = [`${withCommas(summary.ok)} of ${countOf(summary.planned, "cable")} proven right.`];
+  const sentences = [
+    `${withCommas(summary.ok)} of ${countOf(summary.planned, "cable")} proven right.`,
+  ];
   const steps = tasks.flatMap((task) => (task.progress === "open" ? task.steps : []));
   const left = steps.filter((step) => !step.proven).length;
   if (left > 0) sentences.push(`${countOf(left, "step")} to do.`);
-  const errors = tables.findings.filter((finding) => finding.severity === "error" && !finding.waived);
+  const errors = tables.findings.filter(
+    (finding) => finding.severity === "error" && !finding.waived,
+  );
   if (left === 0 && errors.length > 0) sentences.push(`${countOf(errors.length, "error")} found.`);
   const waived = tables.findings.filter((finding) => finding.waived).length;
   if (waived > 0) sentences.push(`${countOf(waived, "finding")} waived.`);
@@ -48,9 +52,18 @@ function provenance({ summary, devices }) {
   return html(
     "div",
     { class: "provenance" },
-    html("div", {}, html("b", {}, summary.plan), size.filter(Boolean).map((part) => ` · ${part}`)),
+    html(
+      "div",
+      {},
+      html("b", {}, summary.plan),
+      size.filter(Boolean).map((part) => ` · ${part}`),
+    ),
     html("div", {}, snapshot.filter(Boolean).join(" · ")),
-    html("div", {}, `${summary.acceptance ? "Acceptance check" : "Checked"} ${timeText(summary.checkedAt)}`),
+    html(
+      "div",
+      {},
+      `${summary.acceptance ? "Acceptance check" : "Checked"} ${timeText(summary.checkedAt)}`,
+    ),
   );
 }
 

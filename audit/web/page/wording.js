@@ -25,6 +25,8 @@ export function timeText(seconds) {
 
 /** @param {string} term such as "shifted-row" */
 export function titleOf(term) {
-  const words = term.replace(/[-_]/g, " ").replace(/\b(nic|gpu|ok)\b/g, (word) => word.toUpperCase());
+  const words = term
+    .replace(/[-_]/g, " ")
+    .replace(/\b(nic|gpu|ok)\b/g, (word) => word.toUpperCase());
   return words.charAt(0).toUpperCase() + words.slice(1);
 }

@@ -27,8 +27,11 @@ function tickBox({ summary }, step) {
   };
   withStorage(() => (box.checked = localStorage.getItem(name) !== null));
   box.addEventListener("change", () => {
-    withStorage(() => (box.checked ? localStorage.setItem(name, "") : localStorage.removeItem(name)));
-    for (const twin of document.getElementsByName(name)) /** @type {HTMLInputElement} */ (twin).checked = box.checked;
+    withStorage(() =>
+      box.checked ? localStorage.setItem(name, "") : localStorage.removeItem(name),
+    );
+    for (const twin of document.getElementsByName(name))
+      /** @type {HTMLInputElement} */ (twin).checked = box.checked;
   });
   return box;
 }
@@ -41,7 +44,12 @@ export function stepLine(audit, step) {
   if (audit.live) {
     const state = html("span", { class: "unseen" }, step.proven ? "Proven: " : "To do: ");
     const box = step.proven ? markIcon("ok") : html("span", { class: "box" });
-    return html("div", { class: step.proven ? "step proven" : "step" }, box, html("span", {}, state, step.text));
+    return html(
+      "div",
+      { class: step.proven ? "step proven" : "step" },
+      box,
+      html("span", {}, state, step.text),
+    );
   }
   return html("label", { class: "step" }, tickBox(audit, step), html("span", {}, step.text));
 }
@@ -49,7 +57,9 @@ export function stepLine(audit, step) {
 /** @param {Task} task */
 export function progressBadge(task) {
   if (task.progress === "proven") return badge("ok", "Proven by fresh LLDP");
-  return task.progress === "unproven" && badge("unverified", "Not proven: no fresh LLDP shows it mended");
+  return (
+    task.progress === "unproven" && badge("unverified", "Not proven: no fresh LLDP shows it mended")
+  );
 }
 
 /** @param {Task} task */
@@ -58,7 +68,9 @@ export function impactText(task) {
   return [
     task.gpus > 0 && `${countOf(task.gpus, "GPU")} affected`,
     task.gpuPairs > 0 && `${countOf(task.gpuPairs, "GPU pair")} without the planned path`,
-  ].filter(Boolean).join(" · ");
+  ]
+    .filter(Boolean)
+    .join(" · ");
 }
 
 /**
@@ -67,7 +79,13 @@ export function impactText(task) {
  */
 function taskCard(audit, task) {
   const steps = html("ol");
-  const list = { key: `steps ${task.key}`, holder: steps, items: task.steps, page: 8, printAll: true };
+  const list = {
+    key: `steps ${task.key}`,
+    holder: steps,
+    items: task.steps,
+    page: 8,
+    printAll: true,
+  };
   const more = pagedInto(list, (step) => html("li", {}, stepLine(audit, step)));
   return html(
     "li",
@@ -84,7 +102,8 @@ function taskCard(audit, task) {
         { class: "tags" },
         progressBadge(task),
         html("span", { class: "tag" }, titleOf(task.cause)),
-        task.rack && html("span", { class: "tag" }, detailLink({ rack: task.rack }, `Rack ${task.rack}`)),
+        task.rack &&
+          html("span", { class: "tag" }, detailLink({ rack: task.rack }, `Rack ${task.rack}`)),
         html("span", { class: "quiet" }, impactText(task)),
       ),
     ),
@@ -105,7 +124,12 @@ function taskCard(audit, task) {
 export function taskList(audit, key, tasks) {
   const holder = html("ol", { class: "tasks" });
   const list = { key, holder, items: tasks, page: 12, printAll: true };
-  return html("div", {}, holder, pagedInto(list, (task) => taskCard(audit, task)));
+  return html(
+    "div",
+    {},
+    holder,
+    pagedInto(list, (task) => taskCard(audit, task)),
+  );
 }
 
 /** @param {Task[]} tasks */
@@ -124,17 +148,22 @@ function checklistByRack(audit) {
     "select",
     { "aria-label": "Rack", "data-focus": "rack" },
     html("option", { value: "" }, `All racks: ${progressText(audit.tasks)}`),
-    racks.map((rack) => html("option", { value: rack }, `Rack ${rack}: ${progressText(byRack.get(rack) ?? [])}`)),
+    racks.map((rack) =>
+      html("option", { value: rack }, `Rack ${rack}: ${progressText(byRack.get(rack) ?? [])}`),
+    ),
   );
   const show = () => {
     chosenFilters.set("rack", choice.value);
-    const tasks = choice.value ? byRack.get(choice.value) ?? [] : audit.tasks;
+    const tasks = choice.value ? (byRack.get(choice.value) ?? []) : audit.tasks;
     chosen.replaceChildren(taskList(audit, `tasks ${choice.value}`, tasks));
   };
   choice.value = racks.find((rack) => rack === chosenFilters.get("rack")) ?? "";
   choice.addEventListener("change", show);
   show();
-  return [html("p", { class: "lead" }, racks.length > 0 ? choice : progressText(audit.tasks)), chosen];
+  return [
+    html("p", { class: "lead" }, racks.length > 0 ? choice : progressText(audit.tasks)),
+    chosen,
+  ];
 }
 
 /** @param {Audit} audit */
@@ -143,11 +172,19 @@ export function workOrderSection(audit) {
     html("p", { class: "notice" }, html("b", {}, summary), html("br"), likelyCause),
   );
   const readOnly = audit.live && !audit.summary.canRecheck;
-  return audit.tasks.length > 0 && section(
-    "work",
-    "Work order",
-    patterns,
-    readOnly && html("p", { class: "notice" }, "Re-check is off. Steps are proven by new snapshots in the database."),
-    checklistByRack(audit),
+  return (
+    audit.tasks.length > 0 &&
+    section(
+      "work",
+      "Work order",
+      patterns,
+      readOnly &&
+        html(
+          "p",
+          { class: "notice" },
+          "Re-check is off. Steps are proven by new snapshots in the database.",
+        ),
+      checklistByRack(audit),
+    )
   );
 }
