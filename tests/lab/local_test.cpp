@@ -2,6 +2,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <span>
 
 #include "io/json_input.h"
 #include "model/spelling.h"
@@ -209,7 +210,7 @@ TEST_CASE("announce makes a host known to a real lldpd, follows its cables, and 
 
   dump_through_capture(lab, "host");
   const std::string dump = lab.files().read("host.json");
-  CHECK_HAS(dump, R"("netdevs": "gpu3p1")");
+  CHECK(contains(dump, R"("netdevs": "gpu3p1")"));
   CHECK(!contains(dump, "announced by zaudit"));
 
   lab.plug({"host", "gpu7p0"}, {"leaf", "swp3"});
