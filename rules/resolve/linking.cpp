@@ -107,11 +107,18 @@ class Linker {
     if (match.device != kNone && match.to != kNone) return match.to == kept.to;
     const bool same_ids = match.sighting->port_id == kept.sighting->port_id &&
                           match.sighting->chassis_id == kept.sighting->chassis_id;
+    const Sighting& row = *match.sighting;
+    const bool has_chassis = !row.chassis_id.empty() && !kept.sighting->chassis_id.empty();
+    const bool same_agent = has_chassis && row.chassis_id == kept.sighting->chassis_id;
     if (match.device != kNone) {
-      // Two unplaced port IDs of one device are two ports, as where LLDP is flooded.
-      return match.device == kept.device &&
-             (kept.to != kNone || same_ids || match.device_basis == DeviceBasis::mac);
+      // Two unplaced port IDs of one device are two ports, as where LLDP is flooded. So are any two
+      // IDs of one kind from one agent.
+      const bool other_port = same_agent && row.port_subtype == kept.sighting->port_subtype;
+      return match.device == kept.device && (same_ids || (kept.to != kNone && !other_port) ||
+                                             match.device_basis == DeviceBasis::mac);
     }
+    // A name that fits several devices, from another chassis, is one of the others.
+    if (match.device_basis == DeviceBasis::ambiguous && has_chassis && !same_agent) return false;
     return kept.device == kNone ? same_ids
                                 : identified == 1 && could_be(fabric_, match, kept.device);
   }

@@ -20,6 +20,14 @@ TEST_CASE("devices are identified by name") {
        "pass: ok ok"},
       {"and exchanged", twins + "see h:p1 leaf1.east.net:swp1; see h:p0 leaf1.west.net:swp1",
        "fail: miscabled miscabled"},
+      {"an old entry beside a name that could be another device's",
+       twins + "see h:p0 leaf1.east:swp1 chassis=02:00:00:00:00:0a; see h:p1 leaf1.west:swp1;"
+               "see h:p0 leaf1:swp1 chassis=02:00:00:00:00:0b",
+       "incomplete: unverified ok | not-collected"},
+      {"an old entry beside another port of the same agent",
+       plan + "see h:p0 leaf1 id=501 desc=swp1 chassis=02:00:00:00:00:0a;"
+              "see h:p0 leaf1 id=502 chassis=02:00:00:00:00:0a",
+       "incomplete: unverified | not-collected"},
       {"a shared first label", twins + "see h:p0 leaf1:swp1; see h:p1 leaf1:swp1",
        "incomplete: unverified unverified | not-collected not-collected",
        "could be leaf1.east, leaf1.west"},
