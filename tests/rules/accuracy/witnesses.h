@@ -1,0 +1,28 @@
+#pragma once
+
+#include <random>
+
+#include "tests/rules/repair/hall.h"
+
+namespace zaudit::testing {
+
+/// Turns a hall's Cumulus port names into another platform's.
+struct PortNaming {
+  std::string platform;
+  uint32_t breakout = 1;
+
+  Socket operator()(const Socket& socket) const;
+};
+
+struct Testimony {
+  Snapshot snapshot;
+  std::set<Socket> heard;  // the hall's sockets whose true neighbour is in some table
+};
+
+/// What the hall's devices would report, with their vendors' habits. `mishaps` is the percentage
+/// of devices that have each kind of trouble: not collected, cut short, silent, deaf, unnamed,
+/// and so on. `plan` has the hall's own names.
+Testimony hear_witnesses(const Plan& plan, const Hall& hall, const PortNaming& naming,
+                         unsigned mishaps, std::mt19937& random);
+
+}  // namespace zaudit::testing
