@@ -259,8 +259,8 @@ TEST_CASE("a profile that cannot be right is refused with its place") {
            {R"({nic: "30:00"})", "0000:30:00.0 is given for both GPU 0 and GPU 3"}}) {
     const std::string error =
         error_of([text = own_profile(gpu)] { gpu_plan("{profile: server.yaml}", text); });
-    CHECK_HAS(std::string_view(error), "server.yaml: line ");
-    CHECK_HAS(std::string_view(error), cause);
+    CHECK_MESSAGE(contains(error, "server.yaml: line "), error);
+    CHECK_MESSAGE(contains(error, cause), error);
   }
 }
 
