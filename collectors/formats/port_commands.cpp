@@ -8,7 +8,7 @@ namespace {
 /// The script must hold no single quote. It never runs under sudo itself, which would take a rule
 /// that grants a root shell: $ZAUDIT_SUDO, where it is set, goes before the programs that need it.
 std::string shell_script(std::string_view script) {
-  return fmt::format("sh -c 'PATH=$PATH:/usr/sbin:/sbin; {}'", script);
+  return fmt::format("sh -c 'PATH=$PATH:/usr/sbin:/sbin:/usr/cumulus/bin; {}'", script);
 }
 
 /// Runs `body` with $p set to each port that is not a virtual function, a container's veth or
@@ -53,7 +53,12 @@ DeviceCommand mlxlink_command() {
 }  // namespace
 
 std::vector<DeviceCommand> port_commands(std::string_view platform) {
-  if (platform == "cumulus") return kernel_commands();
+  if (platform == "cumulus") {
+    std::vector<DeviceCommand> commands = kernel_commands();
+    commands.push_back(
+        {"fec-counters", shell_script("t=$(command -v l1-show) && $ZAUDIT_SUDO $t all -p")});
+    return commands;
+  }
   if (platform == "linux") {
     std::vector<DeviceCommand> commands = kernel_commands();
     commands.push_back(mlxlink_command());

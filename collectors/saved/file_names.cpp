@@ -18,7 +18,7 @@ namespace fs = std::filesystem;
 
 constexpr std::string_view kOutputExtensions =
     "gz json json0 xml txt text log out output kv keyvalue pcap pcapng cap snmprec walk snmpwalk "
-    "dump csv";
+    "dump csv ini";
 constexpr std::string_view kOtherExtensions =
     "md tsv csv yaml yml dot xlsx pdf png jpg html sh py db db-wal db-shm db-journal bak swp";
 constexpr std::string_view kOtherStems = "readme license notes faults plan manifest";
@@ -36,8 +36,8 @@ constexpr std::string_view kSavingWords =
 // Words that go with those, but can also be part of a device's name.
 constexpr std::string_view kLesserWords =
     "sh ip link links port pci gpu gpus nic nics nvidia smi detail details brief verbose list "
-    "table "
-    "status all json xml version uptime system info int nei fec errors module modules walk db";
+    "table status all json xml version uptime system info int nei fec errors module modules walk "
+    "db config appl eeprom flaps inventory phy serials sysfs";
 
 enum class NameKind : uint8_t { device, table, saving, port };
 

@@ -29,6 +29,7 @@ std::vector<Oid> neighbor_subtrees() {
   return {lldp_mib({3}),            // the local system and its ports
           lldp_mib({4, 1}),         // lldpRemTable
           lldp_mib({4, 2}),         // lldpRemManAddrTable
+          lldp_mib({4, 4, 1, 4}),   // lldpRemOrgDefInfo, which holds DCBX
           lldp_mib({1, 6, 1, 2})};  // lldpPortConfigAdminStatus
 }
 

@@ -1,9 +1,12 @@
-// Cumulus Linux's NVUE and NCLU, and mlxlink on ConnectX NICs.
+// Cumulus Linux's NVUE, NCLU and l1-show, and mlxlink on ConnectX NICs.
+#include <fmt/format.h>
+
 #include <algorithm>
 
 #include "collectors/formats/ports/formats.h"
 #include "collectors/formats/ports/port_table.h"
 #include "collectors/formats/ports/port_values.h"
+#include "collectors/formats/text/key_values.h"
 #include "collectors/formats/text/words.h"
 #include "model/fec.h"
 #include "model/spelling.h"
@@ -81,6 +84,19 @@ void read_nclu_interfaces(const Output& output, DeviceReport& report) {
   table.store_list(output, report);
 }
 
+/// `l1-show all -p` gives each port's bit error rate as a coefficient and a power of ten.
+void read_l1_show(const Output& output, DeviceReport& report) {
+  PortTable table("cumulus");
+  for (const KeyValueBlock& block : split_blocks(ended_lines(output.bytes), "Port")) {
+    const std::string_view magnitude = block["raw_ber_magnitude"];
+    if (magnitude.empty()) continue;
+    // Some releases leave the power's sign out.
+    table[block["Port"]].readings.pre_fec_ber = stated_rate(fmt::format(
+        "{}e-{}", block["raw_ber_coef"], magnitude.substr(magnitude.starts_with('-') ? 1 : 0)));
+  }
+  table.store_details(report);
+}
+
 /// "-1.2,-0.9 [-8.5..5]": the lanes, then the module's alarms.
 void read_mlxlink_power(PortFacts& port, std::string_view value) {
   const size_t bracket = std::min(value.find('['), value.size());
@@ -150,9 +166,12 @@ void read_mlxlink(const Output& output, DeviceReport& report) {
 }  // namespace
 
 std::vector<Format> nvidia_port_formats() {
-  return {{"nvue-interfaces", Syntax::json, is_nvue_interfaces, read_nvue_interfaces},
-          {"nclu-interfaces", Syntax::json, is_nclu_interfaces, read_nclu_interfaces},
-          {"mlxlink", Syntax::json, is_mlxlink, read_mlxlink}};
+  return {
+      {"nvue-interfaces", Syntax::json, is_nvue_interfaces, read_nvue_interfaces},
+      {"nclu-interfaces", Syntax::json, is_nclu_interfaces, read_nclu_interfaces},
+      {"l1-show", Syntax::text,
+       [](const Output& output) { return contains(output.bytes, "raw_ber_coef"); }, read_l1_show},
+      {"mlxlink", Syntax::json, is_mlxlink, read_mlxlink}};
 }
 
 }  // namespace zaudit

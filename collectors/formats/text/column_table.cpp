@@ -85,6 +85,8 @@ bool ColumnTable::read_titles(std::string_view header,
     if (trim(other).empty() || (boxed_ && contains(other, "\t"))) continue;
     spans_.push_back({offset_in(rest, other), offset_in(rest, other) + other.size()});
   }
+  constexpr size_t kMostColumns = 64;
+  if (spans_.size() > kMostColumns) return false;
   std::ranges::sort(spans_, {}, &Span::start);
   for (const size_t start : starts) {
     const auto span = std::ranges::find(spans_, start, &Span::start);

@@ -169,8 +169,8 @@ void judge_flaps(const Evidence& evidence, Findings& findings) {
 
 Rule link_errors_rule() {
   return {.name = "link-errors",
-          .purpose = "A port's CRC errors or uncorrectable FEC codewords have grown.",
-          .needs = "An error counter of both ends, in this snapshot and an earlier one.",
+          .purpose = "A port's CRC errors or uncorrectable FEC codewords have grown",
+          .needs = "An error counter of both ends, in this snapshot and an earlier one",
           .limits = {{"crc", 0, "new CRC errors that pass"},
                      {"uncorrectable", 0, "new uncorrectable codewords that pass"},
                      kClockSlack},
@@ -182,8 +182,8 @@ Rule flaps_rule() {
           .severity = Severity::warning,
           .purpose =
               "A link has gone down since the last audit, restarts aside. During a soak it is an "
-              "error.",
-          .needs = "One end's count or time of link changes, and an earlier snapshot.",
+              "error",
+          .needs = "One end's count or time of link changes, and an earlier snapshot",
           .limits = {{"allowed", 0, "flaps that pass"}, kClockSlack},
           .run = judge_flaps};
 }

@@ -165,15 +165,15 @@ void judge_pfc(const Evidence& evidence, Findings& findings) {
 
 Rule speed_rule() {
   return {.name = "speed",
-          .purpose = "A link runs under its planned speed, or its ends report different speeds.",
-          .needs = "The speed of both ends, or of one end and the plan.",
+          .purpose = "A link runs under its planned speed, or its ends report different speeds",
+          .needs = "The speed of both ends, or of one end and the plan",
           .run = judge_speeds};
 }
 
 Rule fec_rule() {
   return {.name = "fec",
-          .purpose = "A link's FEC mode is not the planned one, or differs between its ends.",
-          .needs = "The FEC mode of both ends, or of one end and the plan.",
+          .purpose = "A link's FEC mode is not the planned one, or differs between its ends",
+          .needs = "The FEC mode of both ends, or of one end and the plan",
           .run = judge_fec_modes};
 }
 
@@ -181,16 +181,16 @@ Rule mtu_rule() {
   return {.name = "mtu",
           .purpose =
               "A port's MTU is under the plan's, or a host's is above its switch's. Two switches "
-              "that differ get a warning.",
-          .needs = "The MTU of both ends.",
+              "that differ get a warning",
+          .needs = "The MTU of both ends",
           .limits = {{"tolerance", 0, "bytes by which two switches may differ with no warning"}},
           .run = judge_mtus};
 }
 
 Rule pfc_rule() {
   return {.name = "pfc",
-          .purpose = "A link's lossless priorities differ between its ends, or from the plan's.",
-          .needs = "The DCBX PFC TLV of both ends.",
+          .purpose = "A link's lossless priorities differ between its ends, or from the plan's",
+          .needs = "The DCBX PFC TLV of both ends",
           .run = judge_pfc};
 }
 

@@ -133,8 +133,8 @@ void judge_optic_parts(const Evidence& evidence, Findings& findings) {
 
 Rule ber_rule() {
   return {.name = "ber",
-          .purpose = "A receiver's bit error rate before FEC is high.",
-          .needs = "The pre-FEC BER of both ends.",
+          .purpose = "A receiver's bit error rate before FEC is high",
+          .needs = "The pre-FEC BER of both ends",
           .limits = {{"warning", 1e-6, "a higher rate is a warning"},
                      {"error", 1e-5, "a higher rate is an error"}},
           .run = judge_bit_error_rates};
@@ -144,8 +144,8 @@ Rule rx_power_rule() {
   return {.name = "rx-power",
           .purpose =
               "A module receives light outside its own alarm limits. Light near the low alarm, or "
-              "uneven lanes, get a warning.",
-          .needs = "The received power and the low alarm of both ends' modules.",
+              "uneven lanes, get a warning",
+          .needs = "The received power and the low alarm of both ends' modules",
           .limits = {{"margin_db", 2, "a lane nearer than this to the low alarm is a warning"},
                      {"spread_db", 2, "lanes further apart than this are a warning"},
                      {"dark_dbm", -30, "a lane at or under this has no light, and may be unused"}},
@@ -154,8 +154,8 @@ Rule rx_power_rule() {
 
 Rule optic_part_rule() {
   return {.name = "optic-part",
-          .purpose = "A module's part number is not one that the plan allows there.",
-          .needs = "A planned part, and the part number of each module that has one planned.",
+          .purpose = "A module's part number is not one that the plan allows there",
+          .needs = "A planned part, and the part number of each module that has one planned",
           .run = judge_optic_parts};
 }
 

@@ -291,6 +291,9 @@ TEST_CASE("subtypes, descriptions and DCBX come through") {
   }
   CHECK(read_one(output_fixture("eos/neighbors-detail.json")).neighbors.rows[0].pfc_priorities ==
         8U);
+  const std::string pfc = "1.0.8802.1.1.2.1.4.4.1.4.500.1.1.0.128.194.11.1|4x|0818\n";
+  CHECK(read_one(output_fixture("snmp/walk.snmprec") + pfc).neighbors.rows[0].pfc_priorities ==
+        24U);
   CHECK(read_one(output_fixture("junos/neighbors-detail.json")).ports.rows[1].if_index == 522U);
 }
 

@@ -59,6 +59,8 @@ const std::vector<PortCase> kPortFixtures = {
     {"comware/lldp-ports.txt", "FourHundredGigE1/0/2", "lldp_enabled=false"},
     {"comware/optics.txt", "FourHundredGigE1/0/1", kLitModule},
     {"comware/optics.txt", "FourHundredGigE1/0/2", "module_present=false"},
+    {"cumulus/l1-show.txt", "swp1", "pre_fec_ber=3e-09"},
+    {"cumulus/l1-show.txt", "swp2", "pre_fec_ber=1.5e-254"},
     {"cumulus/nclu-interfaces.json", "swp3", kOff + " mtu=1500"},
     {"cumulus/nvue-interfaces.json", "swp1",
      "mac=02:00:00:00:01:01 fec=rs " + kUp +

@@ -37,6 +37,9 @@ TEST_CASE("output past a limit is refused, with its file and the limit") {
       {repeated("<a>", 5000) + repeated("</a>", 5000), "nested past the limit of 1024 levels"},
       {std::string(kMostOutputLines + 1, '\n'), "more lines than the limit of 8,000,000"},
       {repeated(gzipped(std::string(1 << 20, ' ')), 2000), "over the limit of 250 times its size"},
+      {"Port  Neighbor Device ID  Neighbor Port ID  TTL" + repeated("  x", 20000) + "\n" +
+           repeated("Et1  a\n", 20000),
+       "no known format"},
       {gzipped(titles + row).substr(0, 30), "the gzip data is cut off"},
       {"", "over the limit of 512 MiB"},
   };
