@@ -91,7 +91,7 @@ struct Listener::Running {
   std::thread thread;
 };
 
-Listener::Listener(const ListenerSettings& settings, Handler handler)
+Listener::Listener(const ListenerSettings& settings, const Handler& handler)
     : running_(std::make_unique<Running>(Running{make_server(settings)})) {
   std::signal(SIGPIPE, SIG_IGN);
   httplib::Server& server = *running_->server;
@@ -101,7 +101,12 @@ Listener::Listener(const ListenerSettings& settings, Handler handler)
   const std::string shown = contains(host, ":") ? "[" + host + "]" : host;
   int port = settings.address.port;
   errno = 0;
-  if (port == 0 ? (port = server.bind_to_any_port(host)) < 0 : !server.bind_to_port(host, port)) {
+  if (port == 0) {
+    port = server.bind_to_any_port(host);
+  } else if (!server.bind_to_port(host, port)) {
+    port = -1;
+  }
+  if (port < 0) {
     const bool known = errno == EADDRINUSE || errno == EADDRNOTAVAIL || errno == EACCES;
     throw Error(fmt::format("cannot listen on {}:{}: {}", shown, settings.address.port,
                             known ? system_cause(errno) : "no such address"));

@@ -21,7 +21,7 @@ class Listener {
  public:
   using Handler = std::function<WebReply(const WebRequest&)>;
 
-  Listener(const ListenerSettings& settings, Handler handler);
+  Listener(const ListenerSettings& settings, const Handler& handler);
   ~Listener();
 
   /// "http://127.0.0.1:8080/"

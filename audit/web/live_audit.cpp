@@ -67,7 +67,7 @@ void LiveAudit::add(std::vector<DeviceReport> fresh) {
     });
   } else {
     catch_up();
-    lay(std::move(partial));
+    lay(partial);
   }
   catch_up();
 }
@@ -104,7 +104,7 @@ void LiveAudit::start_from(const SnapshotInfo* whole) {
   judge();
 }
 
-void LiveAudit::lay(Snapshot partial) {
+void LiveAudit::lay(const Snapshot& partial) {
   const std::vector<FiledReport> filed = planned_reports(plan_, partial);
   ++revision_;
   const Timestamp now = std::time(nullptr);

@@ -34,7 +34,7 @@ class LiveAudit {
  private:
   void catch_up();
   void start_from(const SnapshotInfo* whole);
-  void lay(Snapshot partial);
+  void lay(const Snapshot& partial);
   void judge();
 
   const Plan& plan_;

@@ -57,10 +57,15 @@ function matrixAxis(audit, ends) {
 function deviceMatrices(audit, cables) {
   const { devices, ports } = audit;
   const tiers = devices.map(({ group, role }) => TIERS.indexOf(group === "none" ? role : group));
+  const cableCounts = devices.map(() => 0);
+  for (const { a, b, state } of audit.cables) {
+    if (state !== "extra") for (const end of [a, b]) cableCounts[ports[end].device]++;
+  }
   const links = cables.map((cable) => {
     const a = ports[audit.cables[cable].a].device;
     const b = ports[audit.cables[cable].b].device;
-    const inOrder = tiers[a] === tiers[b] ? a < b : tiers[a] < tiers[b];
+    // Where the plan gives no roles, the device with more cables is most likely the switch.
+    const inOrder = (tiers[a] - tiers[b] || cableCounts[b] - cableCounts[a] || a - b) < 0;
     return inOrder ? { cable, row: a, column: b } : { cable, row: b, column: a };
   });
   const hasPlanes = devices.some((device) => device.plane > 0);

@@ -1,5 +1,6 @@
 #include "audit/web/live_audit.h"
 
+#include <algorithm>
 #include <ctime>
 
 #include "audit/simulate/wiring.h"
