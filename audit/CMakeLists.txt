@@ -7,12 +7,8 @@ zaudit_link(zaudit_audit cpp-httplib libssl)
 set_source_files_properties(web/listener.cpp PROPERTIES SKIP_PRECOMPILE_HEADERS ON
   COMPILE_OPTIONS "${cpp-httplib_CFLAGS_OTHER}")
 
-file(GLOB page_files CONFIGURE_DEPENDS web/page/*)
-set(embed_page ${PROJECT_SOURCE_DIR}/cmake/embed_page.cmake)
-add_custom_command(OUTPUT page_sources.cpp DEPENDS ${page_files} ${embed_page} VERBATIM
-  COMMAND ${CMAKE_COMMAND} -DFOLDER=${CMAKE_CURRENT_SOURCE_DIR}/web/page -DOUTPUT=page_sources.cpp
-    -P ${embed_page})
-target_sources(zaudit_audit PRIVATE page_sources.cpp)
+include(${PROJECT_SOURCE_DIR}/cmake/embed_page.cmake)
+zaudit_embed_page(zaudit_audit ${CMAKE_CURRENT_SOURCE_DIR}/web/page)
 
 add_executable(zaudit cli/main.cpp)
 target_link_libraries(zaudit PRIVATE zaudit_audit)

@@ -1,7 +1,5 @@
-# Writes OUTPUT, a C++ file that holds the page's sources from FOLDER. Run with cmake -P.
-
-# Adds the function NAME, which returns the files' text, one after the other.
-function(embed name)
+# Adds to `code` the C++ function NAME, which returns the files' text, one after the other.
+function(zaudit_embed_files name)
   string(APPEND code "\nstd::string ${name}() {\n  std::string text;\n")
   foreach(path IN LISTS ARGN)
     file(READ ${path} text)
@@ -14,14 +12,22 @@ function(embed name)
     string(APPEND code "  text += R\"page_source(${text})page_source\";\n")
   endforeach()
   set(code "${code}  return text;\n}\n" PARENT_SCOPE)
+  set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${ARGN})
 endfunction()
 
-file(GLOB styles ${FOLDER}/*.css)
-file(GLOB scripts ${FOLDER}/*.js)
-list(REMOVE_ITEM scripts ${FOLDER}/main.js)
+# Builds the page's sources into a target. The C++ file is written while configuring, so that the
+# linter, which builds nothing, finds it.
+function(zaudit_embed_page target folder)
+  file(GLOB styles CONFIGURE_DEPENDS ${folder}/*.css)
+  file(GLOB scripts CONFIGURE_DEPENDS ${folder}/*.js)
+  list(REMOVE_ITEM scripts ${folder}/main.js)
 
-set(code "#include <string>\n\nnamespace zaudit {\n")
-embed(page_markup ${FOLDER}/index.html)
-embed(page_style ${styles})
-embed(page_script ${scripts} ${FOLDER}/main.js)
-file(WRITE ${OUTPUT} "${code}\n}  // namespace zaudit\n")
+  set(code "#include <string>\n\nnamespace zaudit {\n")
+  zaudit_embed_files(page_markup ${folder}/index.html)
+  zaudit_embed_files(page_style ${styles})
+  zaudit_embed_files(page_script ${scripts} ${folder}/main.js)
+  set(output ${CMAKE_CURRENT_BINARY_DIR}/page_sources.cpp)
+  file(WRITE ${output}.new "${code}\n}  // namespace zaudit\n")
+  file(COPY_FILE ${output}.new ${output} ONLY_IF_DIFFERENT)
+  target_sources(${target} PRIVATE ${output})
+endfunction()
