@@ -36,7 +36,7 @@ class LocalPortNames {
   Text operator[](uint32_t number) const {
     const auto subtype =
         port_subtype_numbered(walk_.value("lldpLocPortIdSubtype", {number}).integer());
-    const Text id = spelled_id(walk_.value("lldpLocPortId", {number}).bytes, subtype);
+    Text id = spelled_id(walk_.value("lldpLocPortId", {number}).bytes, subtype);
     const Text description = walk_.value("lldpLocPortDesc", {number}).text();
     if (id.empty()) return by_number(number);
     if (subtype == IdSubtype::interface_name) return id;

@@ -163,7 +163,7 @@ IdSubtype port_subtype_numbered(std::optional<int64_t> number) {
 Text spelled_id(std::string_view octets, IdSubtype subtype) {
   constexpr size_t kMacOctets = 6;
   const SnmpValue value{std::string(octets)};
-  const Text text = value.text();
+  Text text = value.text();
   const bool is_binary = printable(text) != text.view() || contains(text, "\\x");
   if (subtype == IdSubtype::mac || (is_binary && subtype != IdSubtype::interface_name)) {
     const bool padded = octets.find_first_not_of('\0', kMacOctets) == std::string_view::npos;

@@ -42,7 +42,9 @@ std::string KeyValueBlock::continued(
   auto line = std::ranges::find_if(lines, [&](std::string_view one) { return has_key(one, keys); });
   if (line == lines.end()) return {};
   std::string value(split_key_value(*line)->value);
-  while (++line != lines.end() && continues(*line)) value.append(joint).append(trim(*line));
+  for (++line; line != lines.end() && continues(*line); ++line) {
+    value.append(joint).append(trim(*line));
+  }
   return std::string(trim(value));
 }
 
