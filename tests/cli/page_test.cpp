@@ -142,6 +142,8 @@ void check_names_stay_text(const Browser& browser) {
                with_first_replaced(folder.read("out/one.json"), "\"far",
                                    fmt::format(R"("{}\u001b[2J\u202e\"\\)", kMarkup)));
   remove(folder / "out/far.json");
+  folder.write("out/one/ports.json", R"([{"ifindex": 2, "ifname": "eth1", "mtu": 9000,
+      "flags": ["UP", "LOWER_UP"], "operstate": "UP", "link_type": "ether"}])");
   REQUIRE(folder.zaudit({"import", "out"}).succeeded());
   browser.open(folder.write_page("<b>.yaml", "names.html"));
   browser.await("#cables tbody [data-column=Label]", kMarkup);
@@ -149,6 +151,7 @@ void check_names_stay_text(const Browser& browser) {
   CHECK(browser.text("#fabric h3") == "Links");
   browser.click("#cables tbody a");
   browser.await("#detail .end", fmt::format(R"(System name {}\x1b[2J\xe2\x80\xae"\)", kMarkup));
+  CHECK_HAS(browser.text("#detail .end"), "Port table Link Up Configured Enabled MTU 9000");
   browser.click("#detail .end dd a");
   browser.await("#detail-title", "Rack <i>&amp;");
   browser.click("#detail-close");
