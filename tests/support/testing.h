@@ -55,9 +55,8 @@ std::string error_of(const std::function<void()>& action);
 }  // namespace zaudit::testing
 
 /// Checks that a text holds a part, and shows the text where it does not.
-#define CHECK_HAS(text, part)                                                           \
-  do {                                                                                  \
-    const std::string checked_text(text);                                               \
-    CHECK_MESSAGE(checked_text.find(part) != std::string::npos, "text: ", checked_text, \
-                  "\nlacks: ", std::string(part));                                      \
-  } while (false)
+#define CHECK_HAS(text, part)                                                                   \
+  [](std::string_view checked_text, std::string_view checked_part) {                            \
+    CHECK_MESSAGE(checked_text.find(checked_part) != std::string_view::npos,                    \
+                  "text: ", std::string(checked_text), "\nlacks: ", std::string(checked_part)); \
+  }(text, part)
