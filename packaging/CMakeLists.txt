@@ -25,7 +25,7 @@ endfunction()
 zaudit_install_program(zaudit systemd/zaudit.service systemd/zaudit.timer)
 zaudit_install_program(zaudit-collect systemd/zaudit-announce.service)
 
-install(FILES ../README.md DESTINATION ${CMAKE_INSTALL_DOCDIR} COMPONENT zaudit OPTIONAL)
+install(FILES ../README.md DESTINATION ${CMAKE_INSTALL_DOCDIR} COMPONENT zaudit)
 install(DIRECTORY ../docs ../examples DESTINATION ${CMAKE_INSTALL_DOCDIR} COMPONENT zaudit
   USE_SOURCE_PERMISSIONS)
 install(FILES zaudit.cron zaudit-alerts.yml DESTINATION ${CMAKE_INSTALL_DOCDIR}/examples

@@ -239,10 +239,19 @@ class PortIdentifier {
     return take_name(match);
   }
 
+  /// lldpd sends a MAC as the ID just when the description is the port's own name.
+  void take_unlisted_description(Match& match) {
+    const Sighting& sighting = *match.sighting;
+    if (devices_[match.device].whole_table || is_sonic(match.device)) return;
+    if (sighting.port_description.empty() || !mac_in_port_id(sighting)) return;
+    const Spelling& name = spellings_.reported(match.device, sighting.port_description);
+    if (is_familiar(match.device, name)) take_unlisted(match, name, PortBasis::description);
+  }
+
   void identify_far_port(Match& match) {
     const Sighting& sighting = *match.sighting;
     if (take_id(match) || take_description(match, sighting.port_description)) return;
-    if (match.device < plan_.devices.size()) return;
+    if (match.device < plan_.devices.size()) return take_unlisted_description(match);
     // Any port of a foreign device is an unplanned one, so its name need not be exact.
     const Text& sent = sent_port_name(sighting);
     if (!parse_mac(sent) && !parse_integer(sent) && !contains(sent, " ")) {
