@@ -236,6 +236,10 @@ class GroupFinder {
       }
     }
     const size_t size = grouping_.groups[0].size();
+    if (size == 1) {
+      // The spines over MLAG pairs of leaves would otherwise pass for hosts.
+      return Refutation{"complete_bipartite", "the switches are linked only in pairs"};
+    }
     const size_t pairs = grouping_.groups.size() * size * size;
     if (!nearly_all(across, all)) {
       return Refutation{

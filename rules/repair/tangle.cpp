@@ -47,6 +47,9 @@ class TangleDescriber {
   std::string_view device_name(PortId port) const {
     return rewiring_.fabric.devices[rewiring_.device_of(port)].name;
   }
+  const char* plugs_in(PortId port) const {
+    return rewiring_.is_bare_lane(port) ? "cables on" : "plugs in";
+  }
   bool on_one_device(const std::vector<PortId>& ports) const {
     return std::ranges::all_of(ports, [&](PortId port) {
       return rewiring_.device_of(port) == rewiring_.device_of(ports[0]);
@@ -85,10 +88,10 @@ class TangleDescriber {
       say("crossed-nic", fmt::format("The NIC ports {} and {} of {} are crossed", first.name.view(),
                                      second.name.view(), device_name(a)));
     } else if (first.device == second.device) {
-      say("swap", fmt::format("The plugs in {} and {} of {} are swapped", first.name.view(),
+      say("swap", fmt::format("The {} {} and {} of {} are swapped", plugs_in(a), first.name.view(),
                               second.name.view(), device_name(a)));
     } else {
-      say("swap", fmt::format("The plugs in {} and {} are swapped", spell(a), spell(b)));
+      say("swap", fmt::format("The {} {} and {} are swapped", plugs_in(a), spell(a), spell(b)));
     }
   }
 
@@ -132,7 +135,7 @@ class TangleDescriber {
 
   void describe_many(const std::vector<PortId>& side) {
     if (tangle_.ring && on_one_device(side)) {
-      say("ring", fmt::format("The plugs in {} of {} are in each other's ports",
+      say("ring", fmt::format("The {} {} of {} are in each other's ports", plugs_in(side[0]),
                               port_names(rewiring_, side), device_name(side[0])));
       return;
     }

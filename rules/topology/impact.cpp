@@ -149,10 +149,13 @@ void Impact::list_gpus(std::vector<uint32_t> own, const std::vector<Place>& swit
     return std::ranges::none_of(
         places_of(gpu), [&](Place place) { return std::ranges::binary_search(switches, place); });
   });
+  std::vector<Place> single_rail = switches;
+  std::erase_if(single_rail,
+                [&](Place place) { return switches_[place]->group != SwitchGroup::single_rail; });
   for (const Place place : switches) {
     count += members_[place].size();
     if (switches_[place]->group != SwitchGroup::multi_rail) continue;
-    for (const Place other : switches) count -= gpus_in_cell(cell_key(place, other));
+    for (const Place other : single_rail) count -= gpus_in_cell(cell_key(place, other));
   }
   repair.gpu_count = count;
   repair.gpus = std::move(own);

@@ -90,6 +90,13 @@ TEST_CASE("a fabric that is no ZCube is told which condition fails") {
   CHECK(refuted("zcube: {gpus: 64, gpus_per_switch: 4, levels: 3}", {}) != "a ZCube");
   CHECK(refuted("zcube: {gpus: 128, gpus_per_switch: 8}",
                 [](const Plan&, Hall& hall) { hall.unplug_all("leaf003:"); }) == "equal_groups");
+  Hall mlag;
+  for (const std::string leaf : {"1", "2", "3", "4"}) {
+    mlag.connect("spine1:swp" + leaf, "leaf" + leaf + ":swp1")
+        .connect("spine2:swp" + leaf, "leaf" + leaf + ":swp2");
+  }
+  mlag.connect("leaf1:swp3", "leaf2:swp3").connect("leaf3:swp3", "leaf4:swp3");
+  CHECK(inferred_from(mlag.snapshot(Plan())).refutation.condition == "complete_bipartite");
   const auto socket = [](const Plan& plan, CableId cable) {
     return to_string(link_of(plan, cable)[0]);
   };
