@@ -1,8 +1,8 @@
 #include "collectors/lldp/wire.h"
 
 #include <fmt/format.h>
+#include <linux/if_packet.h>
 #include <net/if.h>
-#include <netpacket/packet.h>
 #include <pcap/pcap.h>
 #include <sys/socket.h>
 

@@ -25,14 +25,19 @@ std::string nightly_health(const Lab& lab) {
 
 TEST_CASE("a real MTU mismatch and a real flap each give one finding") {
   if (!lab_available()) return;
-  Lab lab({.cables = {{{"gpu1", "rail0"}, {"leaf1", "swp1"}}, {{"gpu1", "rail1"}, {"leaf1", "swp2"}}}});
+  Lab lab(
+      {.cables = {{{"gpu1", "rail0"}, {"leaf1", "swp1"}}, {{"gpu1", "rail1"}, {"leaf1", "swp2"}}}});
   lab.files().write("plan.yaml", "version: 1\ncables: cables.csv\ndevices: devices.csv\n");
   lab.files().write("devices.csv", "name,role\ngpu1,host\nleaf1,switch\n");
-  lab.files().write("cables.csv", "a_device,a_port,b_device,b_port\ngpu1,rail0,leaf1,swp1\ngpu1,rail1,leaf1,swp2\n");
+  lab.files().write(
+      "cables.csv",
+      "a_device,a_port,b_device,b_port\ngpu1,rail0,leaf1,swp1\ngpu1,rail1,leaf1,swp2\n");
   CHECK(nightly_health(lab) == "0");
 
   lab.set_mtu({"gpu1", "rail1"}, 9000);
-  CHECK(nightly_health(lab) == "1 | error: gpu1:rail1 has MTU 9000, above the 1500 of leaf1:swp2, which drops its largest packets");
+  CHECK(nightly_health(lab) ==
+        "1 | error: gpu1:rail1 has MTU 9000, above the 1500 of leaf1:swp2, which drops its largest "
+        "packets");
   lab.set_mtu({"leaf1", "swp2"}, 9216);
   CHECK(nightly_health(lab) == "0");
 
