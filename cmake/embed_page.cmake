@@ -1,6 +1,7 @@
 # Adds to `code` the C++ function NAME, which returns the files' text, one after the other.
 function(zaudit_embed_files name)
-  string(APPEND code "\nstd::string ${name}() {\n  std::string text;\n")
+  string(APPEND code "\n// NOLINTNEXTLINE(readability-function-size)\n"
+    "std::string ${name}() {\n  std::string text;\n")
   foreach(path IN LISTS ARGN)
     file(READ ${path} text)
     if(path MATCHES "\\.js$")

@@ -77,7 +77,8 @@ void XlsxPackage::refuse(std::string_view cause) const {
 std::optional<std::string> XlsxPackage::part(const std::string& name) {
   zip_stat_t stat;
   if (zip_stat(archive_.get(), name.c_str(), ZIP_FL_NOCASE, &stat) != 0) return std::nullopt;
-  if (stat.size > kMaxFileBytes || (unpacked_ += stat.size) > kMaxUnpackedBytes) {
+  unpacked_ += stat.size;
+  if (stat.size > kMaxFileBytes || unpacked_ > kMaxUnpackedBytes) {
     refuse(fmt::format("the workbook unpacks to over the limit of {} MiB a sheet or {} MiB in all",
                        kMaxFileBytes >> 20, kMaxUnpackedBytes >> 20));
   }

@@ -12,6 +12,7 @@ function(zaudit_tests folder)
     string(REGEX REPLACE "_test\\.cpp$" "" name ${source})
     add_test(NAME ${name} COMMAND test_${folder} --source-file=*tests/${source})
     set_tests_properties(${name} PROPERTIES SKIP_RETURN_CODE 77 TIMEOUT 600
+      FAIL_REGULAR_EXPRESSION "test cases: +0 "
       ENVIRONMENT ZAUDIT_SOURCE_DIR=${PROJECT_SOURCE_DIR})
   endforeach()
 endfunction()

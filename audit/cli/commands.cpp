@@ -1,31 +1,61 @@
 #include "audit/cli/commands.h"
 
+#include "audit/manual/manual.h"
+
 namespace zaudit {
 
-std::vector<Command> design_commands();
-std::vector<Command> list_commands();
-std::vector<Command> collect_commands();
-std::vector<Command> repair_commands();
-std::vector<Command> host_commands();
-std::vector<Command> history_commands();
-std::vector<Command> aisle_commands();
-std::vector<Command> manual_commands();
+Command demo_command();
+Command run_command();
+Command collect_command();
+Command import_command();
+Command check_command();
+Command neighbors_command();
+Command plan_show_command();
+Command plan_lint_command();
+Command plan_export_command();
+Command plan_size_zcube_command();
+Command plan_size_compare_command();
+Command plan_migrate_command();
+Command labels_command();
+Command infer_command();
+Command path_command();
+Command watch_command();
+Command serve_command();
+Command history_command();
+Command diff_command();
+Command prune_command();
+Command announce_command();
+Command simulate_command();
+Command rules_command();
 
 std::vector<Command> commands() {
-  std::vector<Command> all = {};
-  for (const auto& family : {
-           design_commands(),
-           list_commands(),
-           collect_commands(),
-           repair_commands(),
-           host_commands(),
-           history_commands(),
-           aisle_commands(),
-           manual_commands(),
-       }) {
-    all.insert(all.end(), family.begin(), family.end());
-  }
-  return all;
+  const auto print_own_manual = [](const Arguments& arguments) {
+    return print_manual({"zaudit", kProgramSummary, commands()}, arguments);
+  };
+  return {demo_command(),
+          run_command(),
+          collect_command(),
+          import_command(),
+          check_command(),
+          neighbors_command(),
+          plan_show_command(),
+          plan_lint_command(),
+          plan_export_command(),
+          plan_size_zcube_command(),
+          plan_size_compare_command(),
+          plan_migrate_command(),
+          labels_command(),
+          infer_command(),
+          path_command(),
+          watch_command(),
+          serve_command(),
+          history_command(),
+          diff_command(),
+          prune_command(),
+          announce_command(),
+          simulate_command(),
+          rules_command(),
+          manual_command(print_own_manual)};
 }
 
 }  // namespace zaudit

@@ -250,6 +250,7 @@ void Lab::unplug(const LabPort& port) {
   rewire({}, {port});
 }
 
+// NOLINTNEXTLINE(bugprone-exception-escape): it swaps plugs, and is not the swap of two objects.
 void Lab::swap(const LabPort& a, const LabPort& b) {
   rewire({{a, peer(b).value()}, {b, peer(a).value()}}, {});
 }

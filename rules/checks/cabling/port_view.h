@@ -21,7 +21,7 @@ struct Uncertainty {
   Text advice;
   int weight = 0;  // of a cable's two ends, the heavier gives the advice
 };
-Uncertainty uncertainty_at(const Fabric& fabric, PortId port);
+Uncertainty uncertainty_at(const Fabric& fabric, PortId id);
 
 /// For a port that is up and hears nothing. It names the setting where the port's driver is one
 /// whose firmware is known to keep LLDP frames for itself.

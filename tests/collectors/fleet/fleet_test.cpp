@@ -1,6 +1,8 @@
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <map>
+#include <set>
 
 #include "collectors/fleet/login_gate.h"
 #include "collectors/fleet/own_names.h"

@@ -160,7 +160,7 @@ class Hearing {
 
   /// As the device's own tables spell a port.
   std::string local_name(const Socket& socket) {
-    const std::string name = name_at(socket);
+    std::string name = name_at(socket);
     if (is_host_socket(socket) || !witness_at(socket).other_style) return name;
     if (naming_.platform == "eos") return "Et" + name.substr(8);
     if (naming_.platform == "nxos") return "Eth" + name.substr(8);

@@ -51,8 +51,8 @@ TEST_CASE("counted pairs equal a loop over all pairs") {
        {"zcube: {gpus: 16, gpus_per_switch: 4}",
         "zcube: {gpus: 18, gpus_per_switch: 6, gpus_per_host: 2, links_per_pair: 1}",
         "zcube: {gpus: 12, gpus_per_switch: 3, gpus_per_host: 2, first_port: single-rail}",
-        "zcube: {gpus: 12, gpus_per_switch: 4, gpus_per_host: 2, planes: 2}\nhosts: {absent: "
-        "gpu0002}",
+        ("zcube: {gpus: 12, gpus_per_switch: 4, gpus_per_host: 2, planes: 2}\n"
+         "hosts: {absent: gpu0002}"),
         "clos: {gpus: 8, radix: 8, planes: 2, gpus_per_host: 2}",
         "clos: {gpus: 12, radix: 8, planes: 2, gpus_per_host: 2, rails: true}",
         "clos: {gpus: 14, radix: 4, gpus_per_host: 2}"}) {
