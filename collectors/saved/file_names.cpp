@@ -10,6 +10,7 @@
 #include "collectors/formats/text/words.h"
 #include "model/error.h"
 #include "model/spelling.h"
+#include "model/text.h"
 
 namespace zaudit {
 namespace {
@@ -38,6 +39,8 @@ constexpr std::string_view kLesserWords =
     "sh ip link links port pci gpu gpus nic nics nvidia smi detail details brief verbose list "
     "table status all json xml version uptime system info int nei fec errors module modules walk "
     "db config appl eeprom flaps inventory phy serials sysfs";
+// Of all those, the words that with a number after them are a device's name: gpu-01.
+constexpr std::string_view kRoleWords = "gpu data db";
 
 enum class NameKind : uint8_t { device, table, saving, port };
 
@@ -60,7 +63,13 @@ std::vector<std::string_view> words_of_name(std::string_view name) {
   std::vector<std::string_view> words;
   while (!name.empty()) {
     const size_t end = std::min(name.find_first_of("-_. "), name.size());
-    if (end > 0) words.push_back(name.substr(0, end));
+    const std::string_view word = name.substr(0, end);
+    if (!words.empty() && is_among(lower(words.back()), kRoleWords) &&
+        std::ranges::any_of(word, is_digit)) {
+      words.back() = {words.back().data(), word.data() + word.size()};
+    } else if (end > 0) {
+      words.push_back(word);
+    }
     name.remove_prefix(std::min(end + 1, name.size()));
   }
   return words;
@@ -99,6 +108,10 @@ NameReading read_name(std::string name) {
   if (is_port_name(name)) return {NameKind::port, name};
   const auto words = words_of_name(name);
   if (!std::ranges::all_of(words, names_no_device)) return {NameKind::device, device_among(words)};
+  static const RE2 kAddress(R"((\d{1,3}(?:\.\d{1,3}){3}))", RE2::Latin1);
+  if (std::string address; RE2::PartialMatch(name, kAddress, &address)) {
+    return {NameKind::device, address};
+  }
   if (std::ranges::any_of(words, is_table_word)) return {NameKind::table, name};
   if (words.empty() || std::ranges::any_of(words, is_saving_word)) return {NameKind::saving, name};
   return {std::ranges::all_of(words, is_lesser_word) ? NameKind::table : NameKind::device, name};
@@ -167,7 +180,13 @@ class FileWalk {
   std::set<fs::path> walked_;
 };
 
-void name_files(const fs::path& folder, const FolderFiles& files, std::vector<SavedFile>& named) {
+bool is_numbered_name(std::string_view name) {
+  return std::ranges::any_of(name, is_digit) && std::ranges::any_of(name, is_letter);
+}
+
+/// `uses` counts the folders that have each file name.
+void name_files(const fs::path& folder, const FolderFiles& files, const StringMap<size_t>& uses,
+                std::vector<SavedFile>& named) {
   std::error_code error;
   const NameReading own = read_name(
       fs::absolute(folder / "x", error).lexically_normal().parent_path().filename().string());
@@ -180,7 +199,12 @@ void name_files(const fs::path& folder, const FolderFiles& files, std::vector<Sa
     const std::string name = lower(file.name);
     return file.kind == NameKind::table && (contains(name, "lldp") || contains(name, "neigh"));
   });
-  const bool one_device = has_name && lists_neighbors && tables >= strangers;
+  // leaf1/nbrs.json beside leaf2/nbrs.json.
+  const bool is_routine = strangers == 1 && is_numbered_name(own.name) &&
+                          std::ranges::all_of(files.names, [&](const std::string& name) {
+                            return uses.at(name) > 1 && !is_numbered_name(stem_of(name));
+                          });
+  const bool one_device = has_name && (is_routine || (lists_neighbors && tables >= strangers));
   const bool is_chosen = files.below_root || files.names.size() > 1;
 
   auto reading = readings.begin();
@@ -214,7 +238,11 @@ std::vector<SavedFile> find_saved_files(const std::vector<fs::path>& paths,
                                list_of({walk.skipped.begin(), walk.skipped.end()}))));
   }
   std::vector<SavedFile> files;
-  for (const auto& [folder, found] : walk.found) name_files(folder, found, files);
+  StringMap<size_t> uses;
+  for (const auto& [folder, found] : walk.found) {
+    for (const std::string& name : found.names) ++uses[name];
+  }
+  for (const auto& [folder, found] : walk.found) name_files(folder, found, uses, files);
   return files;
 }
 

@@ -13,10 +13,11 @@ constexpr std::string_view kPortTypes = R"(ethernet e et eth ether
 fastethernet fa fe fas
 gigabitethernet gi ge gig gige
 twogigabitethernet tw
+fivegigabitethernet fi
 tengigabitethernet te ten tengig tengige xge 10ge ten-gigabitethernet xgigabitethernet
 twentyfivegige twe tf wge 25ge twenty-fivegige twentyfivegigabitethernet
 fortygige fo for fge 40ge fortygigabitethernet
-fiftygige 50ge
+fiftygige fif 50ge
 hundredgige hu hun hge 100ge hundredgigabitethernet
 twohundredgige th 200ge
 fourhundredgige fh fou 400ge

@@ -5,6 +5,7 @@
 
 #include "model/platforms/platform.h"
 #include "model/spelling.h"
+#include "rules/resolve/device_kinds.h"
 #include "rules/resolve/device_names.h"
 #include "rules/resolve/owners.h"
 #include "rules/resolve/rewriting.h"
@@ -45,7 +46,7 @@ class DeviceIdentifier {
     settle_shared_labels();
     for (size_t i = 0; i < readings.size(); ++i) identify(fabric_.matches[i], *readings[i]);
     identify_by_seen_chassis();
-    learn_platforms();
+    learn_device_kinds(plan_, fabric_);
     return std::move(filed_);
   }
 
@@ -169,15 +170,32 @@ class DeviceIdentifier {
     return reading;
   }
 
-  DeviceId owner_of_macs(const Sighting& sighting) const {
-    for (const Owners<Mac>* owners : {&planned_macs_, &reported_macs_}) {
-      if (owners->empty()) continue;
-      for (const Text* id : {&sighting.port_id, &sighting.chassis_id, &sighting.system_name}) {
-        const auto mac = parse_mac(*id);
-        if (mac && owners->find(*mac) != kNone) return owners->find(*mac);
-      }
+  static DeviceId owner_among(const Owners<Mac>& owners, const Sighting& sighting) {
+    if (owners.empty()) return kNone;
+    for (const Text* id : {&sighting.port_id, &sighting.chassis_id, &sighting.system_name}) {
+      const auto mac = parse_mac(*id);
+      if (mac && owners.find(*mac) != kNone) return owners.find(*mac);
     }
     return kNone;
+  }
+
+  DeviceId owner_of_macs(const Sighting& sighting) const {
+    const DeviceId planned = owner_among(planned_macs_, sighting);
+    return planned != kNone ? planned : owner_among(reported_macs_, sighting);
+  }
+
+  /// The name is one planned device's and the MAC another's, so either may be the wrong one.
+  bool doubt_name(Match& match, const NameReading& reading) {
+    const DeviceId named = reading.found.devices[0];
+    const DeviceId by_mac = owner_among(planned_macs_, *match.sighting);
+    if (by_mac == kNone || by_mac == named || named >= plan_.devices.size()) return false;
+    match.device_basis = DeviceBasis::ambiguous;
+    std::vector<DeviceId>& candidates = fabric_.candidates[std::string(reading.reported)];
+    for (const DeviceId device : {named, by_mac}) {
+      const auto at = std::ranges::lower_bound(candidates, device);
+      if (at == candidates.end() || *at != device) candidates.insert(at, device);
+    }
+    return true;
   }
 
   /// Two neighbours, leaf1.east and leaf1.west, may both fit the plan's leaf1. So may every
@@ -219,6 +237,7 @@ class DeviceIdentifier {
   void identify(Match& match, const NameReading& reading) {
     const std::vector<DeviceId>& devices = reading.found.devices;
     if (reading.picks_one()) {
+      if (doubt_name(match, reading)) return;
       match.device = devices[0];
       match.device_basis =
           match.device < plan_.devices.size() ? reading.found.basis : DeviceBasis::foreign;
@@ -259,37 +278,6 @@ class DeviceIdentifier {
       if (owner == kNone || !could_be(fabric_, match, owner)) continue;
       match.device = owner;
       match.device_basis = DeviceBasis::chassis;
-    }
-  }
-
-  /// lldpd's output looks the same on a server, on Cumulus and on SONiC, so what a device tells
-  /// its neighbours about itself outranks "linux".
-  void learn_platforms() {
-    const Platform* const plain_linux = find_platform("linux");
-    std::vector<const Text*> descriptions(fabric_.devices.size());
-    for (const Match& match : fabric_.matches) {
-      if (match.device == kNone || match.device_basis == DeviceBasis::mac) continue;
-      const Text*& best = descriptions[match.device];
-      const Text& description = match.sighting->system_description;
-      if (best == nullptr || (*best != description && *best < description)) best = &description;
-    }
-    for (DeviceId id = 0; id < fabric_.devices.size(); ++id) {
-      FabricDevice& device = fabric_.devices[id];
-      const Device* planned = id < plan_.devices.size() ? &plan_.devices[id] : nullptr;
-      const bool stated = planned != nullptr && planned->platform != nullptr;
-      if (!stated && descriptions[id] != nullptr &&
-          (device.platform == nullptr || device.platform == plain_linux)) {
-        if (const Platform* shown = platform_from_description(*descriptions[id])) {
-          device.platform = shown;
-        }
-      }
-      const Role role = planned != nullptr ? planned->role : Role::unknown;
-      const auto switch_port = [&](PortId port) {
-        return plan_.ports[port].name.view().starts_with("swp");
-      };
-      device.host = role == Role::host ||
-                    (role == Role::unknown && device.platform == plain_linux &&
-                     planned != nullptr && std::ranges::none_of(planned->ports, switch_port));
     }
   }
 

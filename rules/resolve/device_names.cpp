@@ -6,11 +6,28 @@
 #include "model/spelling.h"
 
 namespace zaudit {
+namespace {
+
+/// ConnectX-7, BlueField-3, or a part number such as BCM957608-P2200G or MCX75310AAS-NEAT.
+bool is_nic_model(std::string_view label) {
+  constexpr size_t kLeastDigits = 3;
+  const auto is_part = [&](std::string_view series) {
+    return label.starts_with(series) && label.size() > series.size() + kLeastDigits &&
+           std::ranges::all_of(label.substr(series.size(), kLeastDigits), is_digit);
+  };
+  constexpr std::string_view kDpu = "bluefield";
+  const size_t dpu = label.find(kDpu);
+  return contains(label, "connectx") || is_part("bcm") || is_part("mcx") ||
+         (dpu != std::string_view::npos && label.size() <= dpu + kDpu.size() + 2);
+}
+
+}  // namespace
 
 std::string_view bare_name(std::string_view reported) {
   std::string_view name = trim(reported);
   // The bracket is not closed where a column cut it.
-  if (const size_t bracket = name.find('('); bracket != std::string_view::npos && bracket > 0) {
+  const size_t bracket = name.find('(');
+  if (bracket != std::string_view::npos && bracket > 0 && !contains(name, ") ")) {
     name = trim(name.substr(0, bracket));
   }
   while (name.ends_with('.')) name.remove_suffix(1);
@@ -21,11 +38,15 @@ bool is_factory_name(std::string_view name) {
   static const std::vector<std::string_view> factory_names = split_words(
       "- -- (none) none null unknown n/a not-advertised localhost localhost-live localhost6 sonic "
       "cumulus nvos switch router amnesiac h3c hpe huawei quidway os10 dell arista nexus ubuntu "
-      "ubuntu-server debian centos rocky rhel fedora archiso linux bluefield mellanox");
-  if (name.empty() || contains(name, " ") || parse_mac(name)) return true;
+      "ubuntu-server debian centos rocky rhel fedora archiso linux mellanox nvidia intel broadcom "
+      "pensando "
+      "cisco ios juniper ruijie futurematrix sysname onie [disabled]");
+  // Brief tables give a chassis ID, which may be an address, where there is no name.
+  const bool is_address = name.find_first_not_of("0123456789.") == std::string_view::npos ||
+                          contains(name, ":") || parse_mac(name);
+  if (is_address || contains(name, " ")) return true;
   const std::string label = lower(name.substr(0, name.find('.')));
-  return std::ranges::find(factory_names, label) != factory_names.end() ||
-         label.starts_with("connectx") || label.starts_with("bcm5");
+  return std::ranges::find(factory_names, label) != factory_names.end() || is_nic_model(label);
 }
 
 bool same_but_for_domain(std::string_view a, std::string_view b) {

@@ -4,6 +4,10 @@
 #include <map>
 #include <tuple>
 
+#include "model/mac.h"
+#include "rules/resolve/port_identity.h"
+#include "rules/resolve/port_spelling.h"
+
 namespace zaudit {
 namespace {
 
@@ -113,7 +117,9 @@ class Linker {
     if (match.device != kNone) {
       // Two unplaced port IDs of one device are two ports, as where LLDP is flooded. So are any two
       // IDs of one kind from one agent.
-      const bool other_port = same_agent && row.port_subtype == kept.sighting->port_subtype;
+      const bool other_port =
+          same_agent && row.port_subtype == kept.sighting->port_subtype &&
+          !is_logical_port(fabric_.devices[match.device].platform, sent_port_name(row));
       return match.device == kept.device && (same_ids || (kept.to != kNone && !other_port) ||
                                              match.device_basis == DeviceBasis::mac);
     }
@@ -121,6 +127,21 @@ class Linker {
     if (match.device_basis == DeviceBasis::ambiguous && has_chassis && !same_agent) return false;
     return kept.device == kNone ? same_ids
                                 : identified == 1 && could_be(fabric_, match, kept.device);
+  }
+
+  /// Whether a row that could not be placed still names some other port than this one.
+  bool rules_out(const Match& match, PortId port) const {
+    const Sighting& row = *match.sighting;
+    if (match.to != kNone || row.port_subtype != IdSubtype::interface_name || row.port_id_cut)
+      return false;
+    const FabricDevice& device = fabric_.devices[ports_[port].device];
+    if (parse_mac(row.port_id) || is_logical_port(device.platform, row.port_id)) return false;
+    const std::string sent = canonical_port(device.platform, row.port_id);
+    const std::string own = canonical_port(device.platform, ports_[port].name);
+    // A switch may send an alias or an abbreviation that is not known; a host sends the name.
+    const bool named_host =
+        device.host && match.device != kNone && match.device_basis != DeviceBasis::mac;
+    return sent != own && (named_host || without_numbers(sent) == without_numbers(own));
   }
 
   void join(const Offers& offers) {
@@ -137,7 +158,8 @@ class Linker {
       if (!match.stands() || match.to == kNone || match.to == match.from) continue;
       if (!is_free(match.from) || !is_free(match.to)) continue;
       for (const Match& back : at(match.to)) {
-        if (back.stands() && confirms(match, back)) offers.add(match.from, match.to);
+        if (back.stands() && confirms(match, back) && !rules_out(back, match.from))
+          offers.add(match.from, match.to);
       }
     }
     join(offers);
@@ -168,6 +190,7 @@ class Linker {
       const auto [near, far] = devices;
       const auto back = views.find({far, near});
       if (near == far || back == views.end() || !usable(match) || !usable(back->second)) continue;
+      if (rules_out(*match, back->second->from) || rules_out(*back->second, match->from)) continue;
       if (has_whole_table(near) && has_whole_table(far))
         ports_[match->from].peer = back->second->from;
     }
@@ -200,7 +223,8 @@ class Linker {
       offers.add(match.from, match.to);
       if (fabric_.sole_match(match.from) != &match) offers.refuse(match.from);
       for (const Match& back : at(match.to)) {
-        if (back.stands() && !could_be(fabric_, back, ports_[match.from].device))
+        if (back.stands() &&
+            (!could_be(fabric_, back, ports_[match.from].device) || rules_out(back, match.from)))
           offers.refuse(match.to);
       }
     }

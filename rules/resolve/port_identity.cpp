@@ -11,7 +11,10 @@ namespace zaudit {
 namespace {
 
 std::optional<Mac> mac_in_port_id(const Sighting& sighting) {
-  if (sighting.port_subtype == IdSubtype::interface_name) return std::nullopt;
+  // NVUE calls every port ID a name.
+  if (sighting.port_subtype == IdSubtype::interface_name && !contains(sighting.port_id, ":")) {
+    return std::nullopt;
+  }
   return parse_mac(sighting.port_id);
 }
 
@@ -118,10 +121,11 @@ class PortIdentifier {
     }
   }
 
-  bool is_sonic(DeviceId device) const {
+  bool runs(DeviceId device, std::string_view name) const {
     const Platform* platform = fabric_.devices[device].platform;
-    return platform != nullptr && platform->name == "sonic";
+    return platform != nullptr && platform->name == name;
   }
+  bool is_sonic(DeviceId device) const { return runs(device, "sonic"); }
 
   /// Whether a name that the device's port table lacks can be taken for a port of its own.
   bool is_familiar(DeviceId device, const Spelling& name) const {
@@ -150,7 +154,7 @@ class PortIdentifier {
 
   bool take_description(Match& match, const Text& description) {
     if (description.empty()) return false;
-    const uint32_t key = spellings_.reported(match.device, description).key;
+    const uint32_t key = spellings_.described(match.device, description).key;
     return take(match, devices_[match.device].find(key), PortBasis::description);
   }
 
@@ -176,13 +180,16 @@ class PortIdentifier {
   bool take_cut_id(Match& match) {
     const Platform* platform = fabric_.devices[match.device].platform;
     std::string start = canonical_port(platform, match.sighting->port_id);
+    // With no whole port table, the start may as well be that of a port that the plan lacks.
+    const bool all_known = devices_[match.device].whole_table;
+    if (!all_known && start.ends_with('.')) return false;
     while (start.ends_with('.')) start.pop_back();
     const auto [entry, added] = cut_ids_.try_emplace({match.device, start}, kNone);
     if (added) {
       Owners<int> fitting;
       const auto consider = [&](PortId port) {
         const std::string name = canonical_port(platform, fabric_.ports[port].name);
-        if (name.starts_with(start)) fitting.add(0, port);
+        if (name.starts_with(start)) fitting.add(0, all_known || name == start ? port : kNone);
       };
       for (const auto& [key, port] : devices_[match.device].planned) consider(port);
       for (const auto& [key, port] : devices_[match.device].others) consider(port);
@@ -239,19 +246,30 @@ class PortIdentifier {
     return take_name(match);
   }
 
+  /// Places a port that is neither planned nor listed, by a field that is its name by default.
   /// lldpd sends a MAC as the ID just when the description is the port's own name.
-  void take_unlisted_description(Match& match) {
+  void take_spare_port(Match& match) {
     const Sighting& sighting = *match.sighting;
-    if (devices_[match.device].whole_table || is_sonic(match.device)) return;
-    if (sighting.port_description.empty() || !mac_in_port_id(sighting)) return;
-    const Spelling& name = spellings_.reported(match.device, sighting.port_description);
-    if (is_familiar(match.device, name)) take_unlisted(match, name, PortBasis::description);
+    const DeviceId device = match.device;
+    if (devices_[device].whole_table) return;
+    const auto take_if_familiar = [&](const Text& sent) {
+      const Spelling& name = spellings_.described(device, sent);
+      return is_familiar(device, name) && take_unlisted(match, name, PortBasis::description);
+    };
+    const bool describes_itself = sighting.port_id.empty() || mac_in_port_id(sighting) ||
+                                  is_sonic(device) || runs(device, "junos");
+    if (describes_itself && take_if_familiar(sighting.port_description)) return;
+    const bool may_be_name =
+        sighting.port_subtype == IdSubtype::id_or_description || is_sonic(device);
+    if (may_be_name && !sighting.port_id_cut && !parse_integer(sighting.port_id)) {
+      take_if_familiar(sighting.port_id);
+    }
   }
 
   void identify_far_port(Match& match) {
     const Sighting& sighting = *match.sighting;
     if (take_id(match) || take_description(match, sighting.port_description)) return;
-    if (match.device < plan_.devices.size()) return take_unlisted_description(match);
+    if (match.device < plan_.devices.size()) return take_spare_port(match);
     // Any port of a foreign device is an unplanned one, so its name need not be exact.
     const Text& sent = sent_port_name(sighting);
     if (!parse_mac(sent) && !parse_integer(sent) && !contains(sent, " ")) {

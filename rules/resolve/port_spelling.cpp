@@ -3,7 +3,6 @@
 #include "model/spelling.h"
 
 namespace zaudit {
-namespace {
 
 std::string without_numbers(std::string_view name) {
   std::string shape;
@@ -16,8 +15,6 @@ std::string without_numbers(std::string_view name) {
   }
   return shape;
 }
-
-}  // namespace
 
 PortSpellings::PortSpellings(const Plan& plan, const Fabric& fabric)
     : profile_names_(plan, fabric) {
@@ -54,6 +51,17 @@ const Spelling& PortSpellings::reported(DeviceId device, const Text& name) {
     }
   }
   return entry->second = spell(dialect.platform, name);
+}
+
+const Spelling& PortSpellings::described(DeviceId device, const Text& description) {
+  if (description.view().starts_with("Interface ")) {
+    // lldpad writes "Interface   8 as eth2".
+    const auto words = split_words(description);
+    if (words.size() == 4 && parse_integer(words[1]) && words[2] == "as") {
+      return reported(device, *described_names_.emplace(words[3]).first);
+    }
+  }
+  return reported(device, description);
 }
 
 Spelling PortSpellings::spell(const Platform* platform, const Text& name) {

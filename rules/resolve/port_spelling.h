@@ -1,6 +1,7 @@
 #pragma once
 
 #include <map>
+#include <set>
 #include <string_view>
 #include <unordered_map>
 #include <vector>
@@ -11,6 +12,9 @@
 #include "rules/resolve/rewriting.h"
 
 namespace zaudit {
+
+/// What is equal for names that differ only in numbers.
+std::string without_numbers(std::string_view name);
 
 /// A port name as one platform reads it. Equal numbers stand for equal strings.
 struct Spelling {
@@ -30,6 +34,8 @@ class PortSpellings {
 
   const Spelling& planned(DeviceId device, const Text& name);
   const Spelling& reported(DeviceId device, const Text& name);
+  /// As reported, for a port's description.
+  const Spelling& described(DeviceId device, const Text& description);
 
  private:
   struct Dialect {
@@ -48,6 +54,7 @@ class PortSpellings {
   std::map<std::pair<const Platform*, std::vector<size_t>>, Dialect> dialects_;
   std::vector<Dialect*> by_device_;
   StringMap<uint32_t> numbers_;
+  std::set<Text> described_names_;
 };
 
 }  // namespace zaudit

@@ -5,6 +5,7 @@
 
 #include "model/platforms/platform.h"
 #include "model/spelling.h"
+#include "rules/resolve/device_kinds.h"
 
 namespace zaudit {
 namespace {
@@ -82,6 +83,8 @@ class StateJudge {
     const FabricPort& port = ports_[id];
     const FabricDevice& device = device_of(id);
     if (port.facts != nullptr && port.facts->kind == PortKind::management) return true;
+    if (port.name == "eth0" && !device.host && has_switch_port_names(plan_, port.device))
+      return true;
     return is_management_port(device.platform, port.name) ||
            is_on_ignore_list(fabric_.endpoint(id));
   }

@@ -82,23 +82,44 @@ LldpdEntry read_plain_block(PlainLines lines, std::string& description) {
   return entry;
 }
 
+/// NVUE's "Interface: swp1" has its rule below it, and may head several neighbours.
+bool is_nvue_heading(std::string_view line) {
+  return trim(line).starts_with("Interface:") && !contains(line, ",");
+}
+
 /// Reads what follows a heading, up to the next one. Returns whether a rule closes it.
 bool read_plain_section(std::string_view heading, PlainLines lines, DeviceReport& report) {
   bool closed = false;
   size_t start = 0;
-  for (size_t i = 0; i <= lines.size(); ++i) {
-    const bool at_rule = i < lines.size() && is_plain_rule(lines[i]);
-    if (i < lines.size() && !at_rule) continue;
+  std::string_view nvue_port;
+  bool has_chassis = false;
+  const auto end_entry = [&](size_t end, bool whole) {
     std::string description;
-    LldpdEntry entry = read_plain_block(lines.subspan(start, i - start), description);
+    LldpdEntry entry = read_plain_block(lines.subspan(start, end - start), description);
     entry.own = heading == kPlainInterfaces;
-    start = i + 1;
+    if (entry.interface.empty()) entry.interface = nvue_port;
     if (heading == kPlainChassis) add_lldpd_chassis(entry.chassis, report);
-    if (!entry.interface.empty() && (at_rule || !entry.port_id.empty())) {
+    if (!entry.interface.empty() && (whole || !entry.port_id.empty())) {
       add_lldpd_entry(entry, report);
     }
-    closed = at_rule || (closed && entry.interface.empty());
+    closed = closed && entry.interface.empty();
+    start = end;
+    has_chassis = false;
+  };
+  for (size_t i = 0; i < lines.size(); ++i) {
+    if (heading == kPlainNeighbors && is_nvue_heading(lines[i])) {
+      end_entry(i, true);
+      nvue_port = plain_cut(lines[i], ":").second;
+    } else if (!nvue_port.empty() && trim(lines[i]) == "Chassis:") {
+      if (has_chassis) end_entry(i, true);
+      has_chassis = true;
+    } else if (is_plain_rule(lines[i]) && (nvue_port.empty() || has_chassis)) {
+      end_entry(i, true);
+      nvue_port = {};
+      closed = true;
+    }
   }
+  end_entry(lines.size(), false);
   return closed;
 }
 

@@ -14,7 +14,8 @@ constexpr NeighborColumns kAoscxColumns{.platform = "aoscx",
                                         .port_id = "PORT-ID",
                                         .chassis_id = "CHASSIS-ID",
                                         .description = "?PORT-DESC",
-                                        .number = "TTL"};
+                                        .number = "TTL",
+                                        .count = "Total Neighbor Entries"};
 
 bool is_aoscx_detail(const Output& output) {
   return contains(output.bytes, "Neighbor Chassis-ID") ||

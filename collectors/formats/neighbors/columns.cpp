@@ -114,6 +114,10 @@ void read_neighbor_columns(const NeighborColumns& columns, const Output& output,
   }
   for (Sighting& row : rows) neighbors.add(std::move(row));
   if (columns.has_total) neighbors.check_total(output.bytes);
+  if (!columns.count.empty()) {
+    const KeyValueBlock whole{split_lines(output.bytes)};
+    neighbors.check_count(parse_integer(whole[columns.count]), neighbors.size());
+  }
   neighbors.check_ending(output.bytes, table.lines());
   neighbors.store(report);
 }

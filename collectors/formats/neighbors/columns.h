@@ -20,6 +20,7 @@ struct NeighborColumns {
   std::string_view chassis_id;
   std::string_view description;
   std::string_view number;  // one that every row has, such as its time to live
+  std::string_view count;   // the key of a line above the titles that counts the rows
   IdSubtype port_subtype = IdSubtype::unknown;
   BlankPort blank_port = BlankPort::unreadable;
   bool has_total = false;

@@ -94,6 +94,11 @@ std::optional<ColumnTable> find_junos_table(const Output& output) {
                                           "Port info", "System Name"});
 }
 
+/// These NICs' firmware sends a long description and no name, so the last word is none.
+bool is_nic_description(std::string_view info) {
+  return contains(info, "ConnectX-") || contains(info, "BlueField-");
+}
+
 /// "Port info" may hold blanks and push the name aside, and either may be absent.
 std::optional<Sighting> junos_table_row(const ColumnTable& table, std::string_view line) {
   const std::vector<std::string_view> words = split_words(line);
@@ -109,7 +114,8 @@ std::optional<Sighting> junos_table_row(const ColumnTable& table, std::string_vi
     name = offset(last_phrase);
   } else if (start == table.start(kSystemName)) {
     name = start;
-  } else if (words.size() > chassis + 2 && offset(words.back()) >= table.start(kSystemName)) {
+  } else if (words.size() > chassis + 2 && offset(words.back()) >= table.start(kSystemName) &&
+             !is_nic_description(line.substr(start))) {
     name = offset(words.back());
   }
   return Sighting{.port = words[0],

@@ -4,6 +4,7 @@
 #include "collectors/formats/neighbors/columns.h"
 #include "collectors/formats/neighbors/formats.h"
 #include "collectors/formats/neighbors/neighbor_table.h"
+#include "collectors/formats/text/column_table.h"
 #include "collectors/formats/text/words.h"
 
 namespace zaudit {
@@ -16,11 +17,12 @@ constexpr NeighborColumns kVrpColumns{.platform = "vrp",
                                       .port_id = "Neighbor Interface|Neighbor Intf",
                                       .number = "Exptime(s)|Exptime (sec)|Exptime"};
 
-/// "GE1/0/25 has 1 neighbor(s):".
+/// "GE1/0/25 has 1 neighbor(s):". Routers put a blank into the port's name.
 bool opens_vrp_port(std::string_view line) {
   if (!contains(line, " has ")) return false;
   const std::vector<std::string_view> words = split_words(line);
-  return words.size() == 4 && parse_integer(words[2]) && words[3].starts_with("neighbor");
+  return (words.size() == 4 || words.size() == 5) && is_port_word(words.end()[-4]) &&
+         parse_integer(words.end()[-2]) && words.back().starts_with("neighbor");
 }
 
 bool is_vrp_detail(const Output& output) {
@@ -37,10 +39,10 @@ void read_vrp_detail(const Output& output, DeviceReport& report) {
            output.bytes, opens_vrp_port, {" has 0 neighbor", "Maximum frame", "Med device type"})) {
     const std::vector<std::string_view> heading = split_words(port.heading());
     const auto neighbors = split_blocks(port.lines, "Neighbor index");
-    table.check_count(parse_integer(heading[2]), neighbors.size());
+    table.check_count(parse_integer(heading.end()[-2]), neighbors.size());
     for (const KeyValueBlock& far : neighbors) {
       if (!far.has("Expired time")) table.doubt("a neighbour's details are cut off");
-      table.add({.port = heading[0],
+      table.add({.port = trim(port.heading().substr(0, port.heading().find(" has "))),
                  .chassis_id = far["Chassis ID"],
                  .port_id = far["Port ID"],
                  .system_name = far["System name"],

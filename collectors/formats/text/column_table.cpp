@@ -34,10 +34,11 @@ size_t offset_in(std::string_view line, std::string_view word) {
 
 bool is_port_word(std::string_view word) {
   const auto belongs = [](char c) {
-    return is_letter(c) || is_digit(c) || contains("/-.:_", {&c, 1});
+    return is_letter(c) || is_digit(c) || contains("/-.:_|", {&c, 1});  // VRP: 50|100GE1/0/1
   };
   const bool numbered = std::ranges::any_of(word, is_digit) || is_among(word, "vme mgmt oobm");
-  return numbered && std::ranges::all_of(word, belongs) && !word.ends_with(':');
+  return numbered && std::ranges::all_of(word, belongs) && !word.ends_with(':') &&
+         !word.starts_with('|');
 }
 
 bool is_rule(std::string_view line) {

@@ -19,7 +19,7 @@ Uncertainty misconfigured(const std::string& name, PortSetting setting) {
 Uncertainty unknown_device_at(const Fabric& fabric, const std::string& name,
                               const Sighting& sighting) {
   static const Text kAmbiguous =
-      "Give these devices their full names, or their MACs, in the plan's device list.";
+      "Give these devices their full names, or their right MACs, in the plan's device list.";
   static const Text kNameless =
       "Collect from the neighbour, give it its planned name, or put its MAC in the plan's device "
       "list.";

@@ -19,7 +19,7 @@ struct NeighborFixture {
 };
 
 const std::vector<NeighborFixture> kNeighborFixtures = {
-    {"aoscx/neighbors.txt", "aoscx-table", "aoscx", "1/1/1 1/1/2", false},
+    {"aoscx/neighbors.txt", "aoscx-table", "aoscx", "1/1/1 1/1/2", true},
     {"aoscx/neighbors-detail.txt", "aoscx-detail", "aoscx", "1/1/1 1/1/2", true},
     {"comware/neighbors.txt", "comware-table", "comware", "FGE1/0/1 FGE1/0/2", false},
     {"comware/neighbors-verbose.txt", "comware-detail", "comware",
@@ -129,7 +129,39 @@ const std::string kJunosTitles =
     "Local Interface    Parent Interface    Chassis Id          Port info          System Name\n";
 const std::string kEosTitles = "Port    Neighbor Device ID  Neighbor Port ID    TTL\n";
 
+const std::string kLldpdRule = std::string(79, '-') + "\n";
+
+std::string nvue_port(std::string_view port, const std::vector<std::string_view>& names) {
+  std::string text = fmt::format("\nInterface:    {}\n{}", port, kLldpdRule);
+  for (const std::string_view name : names) {
+    text += fmt::format(
+        "  Time:\n    0 days, 00:01:00\n\n  Chassis:\n    SysName:      {}\n  Port:\n"
+        "    PortID:       ifname swp7\n",
+        name);
+  }
+  return text;
+}
+
+const std::string kNvueDetails = kLldpdRule + "LLDP neighbors:\n" + kLldpdRule +
+                                 nvue_port("swp1", {"a"}) + nvue_port("swp2", {"b", "c"});
+
 const std::vector<NeighborCase> kNeighborCases = {
+    {"NVUE's details have the rule below the port", kNvueDetails + kLldpdRule,
+     "swp1 a swp7; swp2 b swp7; swp2 c swp7"},
+    {"and that rule does not close them", kNvueDetails + nvue_port("swp3", {}),
+     "swp1 a swp7; swp2 b swp7; swp2 c swp7", TableState::partial, "cut off"},
+    {"a blank in VRP's port",
+     "GigabitEthernet 0/1/3 has 1 neighbor(s):\nNeighbor index :1\nPort ID :swp7\n"
+     "System name :a\nExpired time :99\n",
+     "GigabitEthernet 0/1/3 a swp7"},
+    {"VRP's port of two speeds",
+     "Local Intf       Neighbor Dev    Neighbor Intf    Exptime (sec)\n"
+     "50|100GE1/0/3    spine1          swp7                        93\n",
+     "50|100GE1/0/3 spine1 swp7"},
+    {"the last word of a NIC's description is no name",
+     kJunosTitles + "et-0/0/1           -                   02:00:00:00:00:01   ConnectX-7 400GbE "
+                    "single-port adapter\n",
+     "et-0/0/1 - ConnectX-7 400GbE single-port adapter"},
     {"a cut name runs into IOS's port",
      kIosTitles + "row4-Tester-switch-1Gi1/0/7        120        B               Gi0/1\n"
                   "Total entries displayed: 1\n",
