@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <map>
 #include <optional>
 #include <queue>
 #include <tuple>
@@ -17,7 +18,6 @@ struct PlugChoice {
   uint8_t distance = 0;
   bool displaces = false;  // a swap, where a move would handle one plug
   bool other_side = false;
-  PortId target = kNone;
 
   auto operator<=>(const PlugChoice&) const = default;
 };
@@ -56,11 +56,13 @@ class Untangler {
     }
     draft_ = {};
     describe_tangle(rewiring_, tangle, side, draft_);
-    for (const PortId port : tangle.ports) draft_.take_extra(rewiring_, port);
+    std::vector<PortId> ports = tangle.ports;
+    std::ranges::sort(ports);
+    for (const PortId port : ports) draft_.take_extra(rewiring_, port);
     remove_surplus(tangle);
-    for (const PortId port : tangle.ports) offer(port);
+    for (const PortId port : ports) offer(port);
     work_through_choices();
-    for (const PortId port : tangle.ports) {
+    for (const PortId port : ports) {
       if (rewiring_.is_settled(port)) draft_.take(rewiring_, plan_.ports[port].cable);
     }
     if (!draft_.repair.steps.empty()) drafts.push_back(std::move(draft_));
@@ -126,34 +128,35 @@ class Untangler {
     }
     const Content here = rewiring_.content(target);
     const PortId source = rewiring_.peer(wanted);
-    if (is_missing(target, wanted)) return PlugChoice{.new_cable = true, .target = target};
+    if (is_missing(target, wanted)) return PlugChoice{.new_cable = true};
     if (source == kNone || here > Content::empty) return std::nullopt;
     return PlugChoice{
         .bare_lane = rewiring_.is_bare_lane(target) || rewiring_.is_bare_lane(source),
         .distance = rewiring_.distance(rewiring_.device_of(target), rewiring_.device_of(source)),
         .displaces = here == Content::plug,
-        .other_side = on_other_side_[target],
-        .target = target};
+        .other_side = on_other_side_[target]};
   }
 
   void offer(PortId target) {
-    if (const auto choice = choice_for(target)) choices_.push(*choice);
+    if (const auto choice = choice_for(target)) choices_[*choice].push(target);
   }
 
   void offer_both_ends(PortId port) {
-    if (port == kNone || !rewiring_.is_planned(port)) return;
+    if (port == kNone || rewiring_.wanted_peer(port) == kNone) return;
     offer(port);
-    offer(plan_.planned_peer(port));
+    offer(rewiring_.wanted_peer(port));
   }
 
   void work_through_choices() {
     while (!choices_.empty()) {
-      const PlugChoice choice = choices_.top();
-      choices_.pop();
+      const auto cheapest = choices_.begin();
+      const PlugChoice choice = cheapest->first;
+      const PortId target = cheapest->second.front();
+      cheapest->second.pop();
+      if (cheapest->second.empty()) choices_.erase(cheapest);
       // A step offers anew whatever it changed, so a stale choice can go.
-      if (choice_for(choice.target) != choice) continue;
-      const PortId target = choice.target;
-      const PortId wanted = plan_.planned_peer(target);
+      if (choice_for(target) != choice) continue;
+      const PortId wanted = rewiring_.wanted_peer(target);
       const PortId source = rewiring_.peer(wanted);
       const PortId displaced = rewiring_.peer(target);
       if (choice.new_cable) {
@@ -177,7 +180,7 @@ class Untangler {
   std::vector<bool> traced_;
   std::vector<bool> on_other_side_;
   std::vector<uint32_t> disturbed_;  // by device: the GPUs that work on it may disturb
-  std::priority_queue<PlugChoice, std::vector<PlugChoice>, std::greater<>> choices_;
+  std::map<PlugChoice, std::queue<PortId>> choices_;  // the ports that each sort would mend
   Draft draft_;
 };
 

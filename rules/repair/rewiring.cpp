@@ -14,35 +14,40 @@ Rewiring::Rewiring(const Plan& planned, const Fabric& seen, const std::vector<Fi
       fabric(seen),
       broken_out_(planned.devices.size()),
       open_(planned.cables.size(), kNone) {
-  peers_.reserve(fabric.ports.size());
-  for (const FabricPort& port : fabric.ports) peers_.push_back(port.peer);
-  for (const Port& port : plan.ports) {
-    if (!port.cage.empty()) broken_out_[port.device] = true;
+  ports_.reserve(fabric.ports.size());
+  for (const FabricPort& port : fabric.ports)
+    ports_.push_back({.peer = port.peer, .device = port.device});
+  for (PortId id = 0; id < plan.ports.size(); ++id) {
+    PortState& port = ports_[id];
+    port.planned_peer = plan.planned_peer(id);
+    port.lane = !plan.ports[id].cage.empty();
+    port.awaits_device = plan.device_of(id).absent || plan.device_of(port.planned_peer).absent;
+    if (port.lane) broken_out_[port.device] = true;
   }
   note_contents();
   note_findings(findings);
 }
 
 void Rewiring::note_contents() {
-  contents_.assign(peers_.size(), Content::plug);
-  for (PortId port = 0; port < peers_.size(); ++port) {
-    if (peers_[port] != kNone) continue;
+  for (PortId port = 0; port < ports_.size(); ++port) {
+    if (ports_[port].peer != kNone) continue;
     const bool unverified =
         is_planned(port) && fabric.states[plan.ports[port].cable] == CableState::unverified;
-    contents_[port] = !is_quiet(fabric, port)                      ? Content::unknown
-                      : is_known_dark(fabric, port) && !unverified ? Content::empty
-                                                                   : Content::unseen;
+    ports_[port].content = !is_quiet(fabric, port)                      ? Content::unknown
+                           : is_known_dark(fabric, port) && !unverified ? Content::empty
+                                                                        : Content::unseen;
   }
   // A host that was not collected has an empty port where every switch is sure not to see it.
   for (PortId port = 0; port < plan.ports.size(); ++port) {
     const Device& device = plan.device_of(port);
-    if (contents_[port] > Content::empty && device.role != Role::host && !device.absent) return;
+    if (ports_[port].content > Content::empty && device.role != Role::host && !device.absent)
+      return;
   }
   if (!fabric.strays.empty()) return;
   for (PortId port = 0; port < plan.ports.size(); ++port) {
-    if (contents_[port] == Content::unseen &&
+    if (ports_[port].content == Content::unseen &&
         fabric.states[plan.ports[port].cable] == CableState::miscabled) {
-      contents_[port] = Content::empty;
+      ports_[port].content = Content::empty;
     }
   }
 }
@@ -78,7 +83,7 @@ uint8_t Rewiring::distance(DeviceId a, DeviceId b) const {
 
 bool Rewiring::is_bare_lane(PortId port) const {
   if (plan.lane_plugs) return false;
-  if (is_planned(port)) return !plan.ports[port].cage.empty();
+  if (is_planned(port)) return ports_[port].lane;
   // Some platforms name a whole cage as they name its first lane.
   const DeviceId device = device_of(port);
   if (device >= plan.devices.size() || !broken_out_[device]) return false;
@@ -87,20 +92,20 @@ bool Rewiring::is_bare_lane(PortId port) const {
 }
 
 PortId Rewiring::wanted_peer(PortId port) const {
-  if (!is_planned(port)) return kNone;
-  const PortId other = plan.planned_peer(port);
+  const PortId other = ports_[port].planned_peer;
+  if (!ports_[port].awaits_device) return other;
   const auto is_away = [&](PortId end) {
-    return contents_[end] != Content::plug && plan.device_of(end).absent;
+    return ports_[end].content != Content::plug && plan.device_of(end).absent;
   };
   return is_away(port) || is_away(other) ? kNone : other;
 }
 
 void Rewiring::exchange(PortId a, PortId b) {
-  if (peers_[a] == b) return;
-  std::swap(peers_[a], peers_[b]);
-  std::swap(contents_[a], contents_[b]);
+  if (ports_[a].peer == b) return;
+  std::swap(ports_[a].peer, ports_[b].peer);
+  std::swap(ports_[a].content, ports_[b].content);
   for (const PortId port : {a, b}) {
-    if (peers_[port] != kNone) peers_[peers_[port]] = port;
+    if (ports_[port].peer != kNone) ports_[peer(port)].peer = port;
   }
   const auto at_a = extras_.extract(a);
   const auto at_b = extras_.extract(b);
@@ -109,23 +114,22 @@ void Rewiring::exchange(PortId a, PortId b) {
 }
 
 void Rewiring::connect(PortId a, PortId b) {
-  peers_[a] = b;
-  peers_[b] = a;
-  contents_[a] = contents_[b] = Content::plug;
+  ports_[a].peer = b;
+  ports_[b].peer = a;
+  ports_[a].content = ports_[b].content = Content::plug;
 }
 
 void Rewiring::remove(PortId port) {
-  for (const PortId end : {port, peers_[port]}) {
-    peers_[end] = kNone;
-    contents_[end] = Content::empty;
+  for (const PortId end : {port, ports_[port].peer}) {
+    ports_[end].peer = kNone;
+    ports_[end].content = Content::empty;
   }
 }
 
 PortId Rewiring::add_port(DeviceId device, const Text& name, Content content) {
-  added_.push_back({.name = name, .device = device});
-  peers_.push_back(kNone);
-  contents_.push_back(content);
-  return peers_.size() - 1;
+  added_names_.push_back(name);
+  ports_.push_back({.device = device, .content = content});
+  return ports_.size() - 1;
 }
 
 uint32_t Rewiring::take_finding(CableId cable) {
@@ -135,14 +139,14 @@ uint32_t Rewiring::take_finding(CableId cable) {
 uint32_t Rewiring::take_extra_finding(PortId port) {
   const auto entry = extras_.extract(port);
   if (!entry) return kNone;
-  extras_.erase(peers_[port]);
+  extras_.erase(ports_[port].peer);
   return entry.mapped();
 }
 
 std::vector<PortId> Rewiring::open_extras() const {
   std::vector<std::pair<uint32_t, PortId>> ends;
   for (const auto& [port, finding] : extras_) {
-    if (port < peers_[port]) ends.emplace_back(finding, port);
+    if (port < ports_[port].peer) ends.emplace_back(finding, port);
   }
   std::ranges::sort(ends);
   std::vector<PortId> ports;

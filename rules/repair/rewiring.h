@@ -1,7 +1,6 @@
 #pragma once
 
 #include <map>
-#include <unordered_map>
 #include <vector>
 
 #include "model/audit_result.h"
@@ -26,10 +25,13 @@ class Rewiring {
   const Plan& plan;
   const Fabric& fabric;
 
-  size_t port_count() const { return peers_.size(); }
+  size_t port_count() const { return ports_.size(); }
   bool is_planned(PortId port) const { return port < plan.ports.size(); }
-  DeviceId device_of(PortId port) const { return described(port).device; }
-  const Text& name_of_port(PortId port) const { return described(port).name; }
+  DeviceId device_of(PortId port) const { return ports_[port].device; }
+  const Text& name_of_port(PortId port) const {
+    return port < fabric.ports.size() ? fabric.ports[port].name
+                                      : added_names_[port - fabric.ports.size()];
+  }
   Endpoint endpoint(PortId port) const {
     return {fabric.devices[device_of(port)].name, name_of_port(port)};
   }
@@ -40,18 +42,18 @@ class Rewiring {
   /// Whether the port is a lane of a breakout cage with no plug of its own.
   bool is_bare_lane(PortId port) const;
 
-  PortId peer(PortId port) const { return peers_[port]; }
-  Content content(PortId port) const { return contents_[port]; }
+  PortId peer(PortId port) const { return ports_[port].peer; }
+  Content content(PortId port) const { return ports_[port].content; }
   /// The port that it should be linked to; kNone for a spare port, or one of an absent device.
   PortId wanted_peer(PortId port) const;
   bool is_right(PortId port) const {
-    return is_planned(port) && peers_[port] == plan.planned_peer(port);
+    return is_planned(port) && ports_[port].peer == ports_[port].planned_peer;
   }
 
   /// Whether a planned port has its cable, or is empty and waits for an absent device.
   bool is_settled(PortId port) const {
     return is_right(port) ||
-           (is_planned(port) && contents_[port] == Content::empty && wanted_peer(port) == kNone);
+           (is_planned(port) && content(port) == Content::empty && wanted_peer(port) == kNone);
   }
 
   /// Exchanges what is in two ports, be it a plug or nothing.
@@ -71,15 +73,21 @@ class Rewiring {
   std::vector<PortId> open_extras() const;
 
  private:
-  const FabricPort& described(PortId port) const {
-    return port < fabric.ports.size() ? fabric.ports[port] : added_[port - fabric.ports.size()];
-  }
+  /// A tangle leads from port to port at random, so what a step asks of one is kept together.
+  struct PortState {
+    PortId peer = kNone;
+    PortId planned_peer = kNone;
+    DeviceId device = kNone;
+    Content content = Content::plug;
+    bool lane = false;
+    bool awaits_device = false;  // either end of its cable is on an absent device
+  };
+
   void note_contents();
   void note_findings(const std::vector<Finding>& findings);
 
-  std::vector<PortId> peers_;
-  std::vector<Content> contents_;
-  std::vector<FabricPort> added_;
+  std::vector<PortState> ports_;
+  std::vector<Text> added_names_;
   std::vector<bool> broken_out_;  // by planned device
   std::vector<CableId> faulty_;
   std::vector<uint32_t> open_;         // by cable: its finding

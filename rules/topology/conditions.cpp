@@ -86,7 +86,6 @@ class ConditionJudge {
   }
 
   void judge_stray_link(const Device& a, const Device& b) {
-    if (a.plane == b.plane && a.group != b.group) return;
     bipartite_.failures.add([&] {
       return fmt::format("a link joins {} and {}, {}", a.name.view(), b.name.view(),
                          a.plane != b.plane ? "which are in different planes"
@@ -96,7 +95,7 @@ class ConditionJudge {
 
   void judge_switch_pair(CableId cable) {
     const SwitchPair* links = hops_.pair_of(cable);
-    if (links == nullptr || !judged_pairs_.insert(links).second) return;
+    if (links == nullptr || (links->planned > 1 && !judged_pairs_.insert(links).second)) return;
     const auto describe = [&] {
       const Link link = link_of(plan_, cable);
       return fmt::format(

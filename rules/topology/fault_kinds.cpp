@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <map>
 #include <set>
+#include <unordered_map>
 
 #include "rules/resolve/states.h"
 
@@ -130,7 +131,7 @@ class KindNamer {
     if (!hops_.is_switch(a) || !hops_.is_switch(b)) return outside();
     const Device& first = device(a);
     const Device& second = device(b);
-    if (hops_.pair(a, b)->planned > 0) {
+    if (hops_.pair(a, b) != nullptr) {
       return {FaultKind::wrong_port, "the right switches on the wrong ports"};
     }
     if (first.plane != second.plane) {

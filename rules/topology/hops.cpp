@@ -26,12 +26,19 @@ bool is_known_dark(const Fabric& fabric, PortId port) {
 }
 
 Hops::Hops(const Plan& plan, const Fabric& fabric) : plan_(plan), fabric_(fabric) {
-  if (plan.gpus() == 0) return;
-  note_pairs_at_fault();
-  if (!pairs_.empty()) count_links();
+  for (const Device& device : plan.devices) switches_.push_back(device.group != SwitchGroup::none);
+  const auto is_ok = [](CableState state) { return state == CableState::ok; };
+  if (plan.gpus() == 0 || (fabric.extras.empty() && std::ranges::all_of(fabric.states, is_ok)))
+    return;
+  far_devices_.resize(fabric.ports.size());
+  for (PortId port = 0; port < far_devices_.size(); ++port)
+    far_devices_[port] = find_far_device(port);
+  note_planned_pairs();
+  count_links();
+  count_faults();
 }
 
-DeviceId Hops::far_device(PortId port) const {
+DeviceId Hops::find_far_device(PortId port) const {
   const FabricPort& end = fabric_.ports[port];
   if (end.peer != kNone) return fabric_.ports[end.peer].device;
   const Match* match = end.doubt == Doubt::unknown_port ? fabric_.sole_match(port) : nullptr;
@@ -45,9 +52,18 @@ PortId Hops::gpu_end(CableId cable) const {
   return kNone;
 }
 
+size_t Hops::index_of_pair(DeviceId a, DeviceId b) const {
+  if (pairs_.empty() || !is_switch(a) || !is_switch(b)) return kNone;
+  const auto [lower, higher] = std::minmax(a, b);
+  const auto last = pairs_.begin() + first_pair_[lower + 1];
+  const auto at = std::ranges::lower_bound(pairs_.begin() + first_pair_[lower], last, higher, {},
+                                           &SwitchPair::higher);
+  return at != last && at->higher == higher ? at - pairs_.begin() : kNone;
+}
+
 const SwitchPair* Hops::pair(DeviceId a, DeviceId b) const {
-  const auto entry = pairs_.find(key(a, b));
-  return entry == pairs_.end() ? nullptr : &entry->second;
+  const size_t index = index_of_pair(a, b);
+  return index == kNone ? nullptr : &pairs_[index];
 }
 
 const SwitchPair* Hops::pair_of(CableId cable) const {
@@ -71,59 +87,56 @@ Holds Hops::state(CableId cable) const {
   return links->undecided > 0 || links->hidden ? Holds::unverified : Holds::fail;
 }
 
-void Hops::note_pairs_at_fault() {
-  const auto note_link = [&](PortId port) {
-    const DeviceId near = fabric_.ports[port].device;
-    const DeviceId far = far_device(port);
-    if (!is_switch(near) || !is_switch(far)) return;
-    pairs_.try_emplace(key(near, far));
-    const PortId peer = fabric_.ports[port].peer;
-    if (peer == kNone || port < peer) stray_links_.push_back({near, far});
-  };
-  for (CableId cable = 0; cable < plan_.cables.size(); ++cable) {
-    if (fabric_.states[cable] == CableState::ok) continue;
-    const auto [a, b] = plan_.cables[cable].ends;
-    if (is_switch(plan_.ports[a].device) && is_switch(plan_.ports[b].device)) {
-      pairs_.try_emplace(key(plan_.ports[a].device, plan_.ports[b].device));
-    }
-    for (const PortId end : {a, b}) {
-      if (is_misplugged(plan_, fabric_, end)) note_link(end);
+void Hops::note_planned_pairs() {
+  std::vector<std::vector<DeviceId>> higher(plan_.devices.size());
+  for (const Cable& cable : plan_.cables) {
+    const auto [a, b] =
+        std::minmax(plan_.ports[cable.ends[0]].device, plan_.ports[cable.ends[1]].device);
+    if (is_switch(a) && is_switch(b)) higher[a].push_back(b);
+  }
+  for (std::vector<DeviceId>& others : higher) {
+    first_pair_.push_back(pairs_.size());
+    std::ranges::sort(others);
+    for (size_t i = 0; i < others.size(); ++i) {
+      if (i == 0 || others[i] != others[i - 1]) pairs_.push_back({.higher = others[i]});
+      ++pairs_.back().planned;
     }
   }
-  for (const auto& [a, b] : fabric_.extras) note_link(std::min(a, b));
+  first_pair_.push_back(pairs_.size());
 }
 
 void Hops::count_links() {
   // Where ports cannot be placed, each end may see a link that the other does not.
-  std::unordered_map<uint64_t, uint32_t> seen_from_higher;
-  std::vector<bool> has_unseen_port(fabric_.devices.size());
+  std::vector<std::array<uint32_t, 2>> seen_from(pairs_.size());
   for (PortId port = 0; port < fabric_.ports.size(); ++port) {
-    const DeviceId near = fabric_.ports[port].device;
-    if (!is_switch(near) || fabric_.ports[port].ignored) continue;
-    const DeviceId far = far_device(port);
-    if (far == kNone && port < plan_.ports.size() && !is_known_dark(fabric_, port)) {
-      has_unseen_port[near] = true;
-    }
-    const auto entry = is_switch(far) ? pairs_.find(key(near, far)) : pairs_.end();
-    if (entry == pairs_.end()) continue;
-    if (near < far) {
-      ++entry->second.seen;
-    } else {
-      ++seen_from_higher[entry->first];
+    const FabricPort& end = fabric_.ports[port];
+    const DeviceId far = far_devices_[port];
+    if (end.ignored || !is_switch(end.device) || !is_switch(far)) continue;
+    if (const size_t index = index_of_pair(end.device, far); index != kNone) {
+      uint32_t& seen = seen_from[index][end.device < far ? 0 : 1];
+      pairs_[index].seen = std::max(pairs_[index].seen, ++seen);
+    } else if (port < end.peer) {
+      stray_links_.push_back({end.device, far});
     }
   }
-  for (const auto& [devices, seen] : seen_from_higher) {
-    pairs_[devices].seen = std::max(pairs_[devices].seen, seen);
+}
+
+void Hops::count_faults() {
+  std::vector<bool> has_unseen_port(plan_.devices.size());
+  for (PortId port = 0; port < plan_.ports.size(); ++port) {
+    if (far_devices_[port] == kNone && !is_known_dark(fabric_, port)) {
+      has_unseen_port[plan_.ports[port].device] = true;
+    }
   }
   for (CableId cable = 0; cable < plan_.cables.size(); ++cable) {
+    const CableState found = fabric_.states[cable];
+    if (found == CableState::ok) continue;
     const auto [a, b] = plan_.cables[cable].ends;
     const DeviceId first = plan_.ports[a].device;
     const DeviceId second = plan_.ports[b].device;
-    const auto entry = is_switch(first) ? pairs_.find(key(first, second)) : pairs_.end();
-    if (entry == pairs_.end()) continue;
-    SwitchPair& links = entry->second;
-    ++links.planned;
-    const CableState found = fabric_.states[cable];
+    const size_t index = index_of_pair(first, second);
+    if (index == kNone) continue;
+    SwitchPair& links = pairs_[index];
     if (found == CableState::missing) {
       ++links.missing;
     } else if (found == CableState::miscabled) {

@@ -1,6 +1,5 @@
 #pragma once
 
-#include <unordered_map>
 #include <vector>
 
 #include "model/audit_result.h"
@@ -10,6 +9,7 @@ namespace zaudit {
 
 /// The cables between two switches.
 struct SwitchPair {
+  DeviceId higher = kNone;  // the one with the higher id
   uint32_t planned = 0;
   uint32_t seen = 0;       // links between the two, on whichever ports
   uint32_t missing = 0;    // planned cables in that state
@@ -23,31 +23,35 @@ class Hops {
   Hops(const Plan& plan, const Fabric& fabric);
 
   /// The device at the far end of a port, even where its port is not known; else kNone.
-  DeviceId far_device(PortId port) const;
-  /// Whether it is a switch of the design, as opposed to a host or a device outside the design.
-  bool is_switch(DeviceId device) const {
-    return device < plan_.devices.size() && plan_.devices[device].group != SwitchGroup::none;
+  DeviceId far_device(PortId port) const {
+    return far_devices_.empty() ? find_far_device(port) : far_devices_[port];
   }
+  /// Whether it is a switch of the design, as opposed to a host or a device outside the design.
+  bool is_switch(DeviceId device) const { return device < switches_.size() && switches_[device]; }
   /// The end of the cable that is a GPU's port, or kNone.
   PortId gpu_end(CableId cable) const;
-  /// Null where no cable between them is at fault, and no wrong link joins them.
+  /// Null where the design does not join them, and throughout a fabric with no fault.
   const SwitchPair* pair(DeviceId a, DeviceId b) const;
   const SwitchPair* pair_of(CableId cable) const;
   /// Whether the cable's GPU reaches its switch, or its two switches have any link.
   Holds state(CableId cable) const;
-  /// The links between two switches that are not planned ones.
+  /// The links between two switches that the design does not join.
   const std::vector<std::array<DeviceId, 2>>& stray_links() const { return stray_links_; }
 
  private:
-  static uint64_t key(DeviceId a, DeviceId b) {
-    return uint64_t{std::min(a, b)} << 32 | std::max(a, b);
-  }
-  void note_pairs_at_fault();
+  DeviceId find_far_device(PortId port) const;
+  void note_planned_pairs();
   void count_links();
+  void count_faults();
+  size_t index_of_pair(DeviceId a, DeviceId b) const;
 
   const Plan& plan_;
   const Fabric& fabric_;
-  std::unordered_map<uint64_t, SwitchPair> pairs_;
+  std::vector<bool> switches_;
+  // These stay empty for a fabric with no fault.
+  std::vector<DeviceId> far_devices_;  // by port
+  std::vector<SwitchPair> pairs_;      // by their lower device, then their higher one
+  std::vector<uint32_t> first_pair_;   // by device, and one past the last
   std::vector<std::array<DeviceId, 2>> stray_links_;
 };
 
