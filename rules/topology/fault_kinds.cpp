@@ -63,7 +63,7 @@ class KindNamer {
     const bool kept = is_kept(cable);
     const PortId gpu_port = hops_.gpu_end(cable);
     Diagnosis worst;
-    if (kept) worst = {FaultKind::wrong_port, "the right switch on the wrong port"};
+    if (kept) worst = {FaultKind::wrong_port, wrong_port_words(cable)};
     for (const PortId end : plan_.cables[cable].ends) {
       if (!is_misplugged(plan_, fabric_, end)) continue;
       // Another planned cable in this one's port has a finding of its own.
@@ -78,6 +78,21 @@ class KindNamer {
       if (here.kind > worst.kind) worst = std::move(here);
     }
     return worst;
+  }
+
+  /// Two uplinks that are exchanged each reach another switch, and still no link is lost.
+  std::string wrong_port_words(CableId cable) const {
+    const auto leads_elsewhere = [&](PortId end) {
+      return is_misplugged(plan_, fabric_, end) &&
+             hops_.far_device(end) != plan_.ports[plan_.planned_peer(end)].device;
+    };
+    const auto [a, b] = plan_.cables[cable].ends;
+    if (hops_.gpu_end(cable) != kNone || !(leads_elsewhere(a) || leads_elsewhere(b))) {
+      return "the right switch on the wrong port";
+    }
+    if (hops_.pair_of(cable)->seen == 0) return "wrong port";
+    return fmt::format("wrong port: {} and {} are still linked, on other ports",
+                       plan_.device_of(a).name.view(), plan_.device_of(b).name.view());
   }
 
   /// Whether the design has its link in spite of this cable's fault.

@@ -42,6 +42,8 @@ struct TopologyCase {
 constexpr TopologyCase kTopologyCases[] = {
     {kOnePlane, "leaf001:swp1", "leaf001:swp2", "ppppp", "wrong-port", "right switch"},
     {kOnePlane, "leaf001:swp1", "leaf001:swp9", "ppppp", "wrong-port", "right switch"},
+    {kOnePlane, "leaf001:swp9", "leaf001:swp10", "ppppp", "wrong-port",
+     "wrong port: leaf001 and leaf002 are still linked, on other ports"},
     {kOnePlane, "leaf001:swp9", "leaf001:swp40", "ppppp", "wrong-port", "right switch"},
     {kOnePlane, "gpu0001:gpu0p0", "gpu0001:gpu1p0", "pppff", "wrong-rail", "not carry rail 0"},
     {kOnePlane, "gpu0001:gpu0p1", "gpu0002:gpu0p1", "pppff", "wrong-switch", "belongs on leaf002"},
