@@ -18,6 +18,8 @@ namespace {
 
 // Shared strings, merges and far columns let a small workbook stand for a vast table.
 constexpr size_t kMaxCellBytes = 4 * kMaxFileBytes;
+constexpr size_t kFreeCellBytes = size_t{16} << 20;
+constexpr size_t kCellBytesPerFileByte = 500;
 constexpr size_t kBytesChargedPerCell = 16;
 constexpr size_t kMaxWorkbookItems = size_t{8} << 20;
 
@@ -102,7 +104,10 @@ struct MergedRun {
 class WorkbookReader {
  public:
   WorkbookReader(std::string_view file, std::string_view bytes)
-      : file_(file), package_(file, bytes) {}
+      : file_(file),
+        package_(file, bytes),
+        most_cell_bytes_(
+            std::min(kMaxCellBytes, kFreeCellBytes + kCellBytesPerFileByte * bytes.size())) {}
 
   void read(const RowVisitor& visit) {
     const std::string book = part_of_type(relationships(""), "/officeDocument");
@@ -217,9 +222,10 @@ class WorkbookReader {
   void put_cell(SheetRow& row, size_t column, SheetCell cell) {
     const size_t width = std::max(row.cells.size(), column + 1);
     cell_bytes_ += cell.text.size() + kBytesChargedPerCell * (width - row.cells.size() + 1);
-    if (cell_bytes_ > kMaxCellBytes) {
+    if (cell_bytes_ > most_cell_bytes_) {
       throw Error(file_, row.place(),
-                  fmt::format("the cells hold over the limit of {} MiB", kMaxCellBytes >> 20));
+                  fmt::format("the cells hold over the limit of {} MiB for a workbook of this size",
+                              most_cell_bytes_ >> 20));
     }
     row.cells.resize(width);
     row.cells[column] = std::move(cell);
@@ -269,6 +275,7 @@ class WorkbookReader {
 
   std::string_view file_;
   XlsxPackage package_;
+  size_t most_cell_bytes_;
   std::vector<std::string> strings_;
   std::vector<NumberFormat> styles_;
   size_t items_ = 0;

@@ -7,6 +7,9 @@
 namespace zaudit {
 namespace {
 
+constexpr size_t kMaxRewrites = 1000;
+constexpr int kMaxRewriteProgram = 10'000;  // RE2's instructions; a usual pattern has some dozens
+
 std::string read_nonempty_text(const YamlNode& node) {
   std::string text(trim(node.text()));
   if (text.empty()) node.fail("expected text, found nothing");
@@ -31,10 +34,17 @@ std::vector<Rewrite> read_rewrites(const YamlNode& list,
                                    const std::vector<std::string_view>& keys) {
   std::vector<Rewrite> rewrites;
   for (const YamlNode& node : list.items()) {
+    if (rewrites.size() == kMaxRewrites) {
+      list.fail(fmt::format("it is over the limit of {} patterns", with_commas(kMaxRewrites)));
+    }
     node.allow_keys(keys);
     Rewrite rewrite{node["match"].text(), node["to"].text(), node["device"].text_or("*")};
     const RE2 pattern(rewrite.pattern, RE2::Quiet);
     if (!pattern.ok()) node["match"].fail("not a regular expression: " + pattern.error());
+    if (pattern.ProgramSize() > kMaxRewriteProgram) {
+      node["match"].fail(fmt::format("the pattern compiles to over the limit of {} steps",
+                                     with_commas(kMaxRewriteProgram)));
+    }
     std::string cause;
     if (!pattern.CheckRewriteString(rewrite.replacement, &cause)) {
       node["to"].fail(fmt::format("a backslash takes the number of a group, and the pattern has {}",

@@ -16,6 +16,8 @@ namespace zaudit {
 namespace {
 
 constexpr size_t kMaxYamlBytes = size_t{16} << 20;
+// yaml-cpp scans a whole bracketed value, at some 300 bytes an item, before it yields any of it.
+constexpr int64_t kMaxYamlMarks = 500'000;
 constexpr size_t kMaxYamlDepth = 64;
 // A value weighs its text and kYamlValueWeight, each time that it is used.
 constexpr size_t kYamlValueWeight = 32;
@@ -192,6 +194,12 @@ YamlNode parse_yaml(std::string_view text, const std::string& file) {
                 fmt::format("it is over the limit of {} MiB for YAML", kMaxYamlBytes >> 20));
   }
   if (text.find('\0') != std::string_view::npos) throw Error(file, "", "not a text file");
+  const auto is_mark = [](char c) { return c == ',' || c == '[' || c == '{'; };
+  if (std::ranges::count_if(text, is_mark) > kMaxYamlMarks) {
+    throw Error(file, "",
+                fmt::format("it is over the limit of {} commas and brackets for YAML",
+                            with_commas(kMaxYamlMarks)));
+  }
   YamlBuilder builder(file);
   try {
     std::istringstream stream(mended_yaml(text));
