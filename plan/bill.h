@@ -28,7 +28,7 @@ struct Bill {
 
   size_t hosts = 0;
   size_t switches = 0;
-  size_t other_devices = 0;  // those whose role the plan does not give
+  size_t other_devices = 0;  // those whose role neither the plan nor their ports' names give
   size_t absent_devices = 0;
   size_t pending_cables = 0;
   size_t racks = 0;

@@ -110,6 +110,10 @@ int dispatch(const char* program, const char* summary, const std::vector<Command
       for (const Option& option : command.options) {
         declared.options.push_back(declare_option(*declared.parser, option));
       }
+      // Scripts pass the common option to every command, also to those that store nothing.
+      if (declared.parser->get_option_no_throw("--db") == nullptr) {
+        declared.parser->add_option("--db")->group("");
+      }
     }
     describe_groups(root);
     if (argc == 1) {

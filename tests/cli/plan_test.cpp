@@ -39,6 +39,17 @@ TEST_CASE("plan show counts the examples") {
             "2,048   host-switch    200G   -     512 of 4 lanes");
 }
 
+TEST_CASE("plan show counts hosts and switches in a list without roles, and takes --db") {
+  const Scratch scratch;
+  scratch.write(
+      "c.csv", "a_device,a_port,b_device,b_port\nh1,eth0,s1,swp1\ns1,swp2,s2,Et1/1\nx,7,s1,swp3\n");
+  const JsonDocument shown(
+      scratch.zaudit({"plan", "show", "c.csv", "--format=json", "--db", "unused.db"}).out);
+  CHECK(shown.root()["hosts"].integer() == 1);
+  CHECK(shown.root()["switches"].integer() == 2);
+  CHECK_FALSE(exists(scratch / "unused.db"));
+}
+
 TEST_CASE("plan size gives the largest ZCube, and compares designs") {
   const Scratch scratch;
   CHECK_HAS(scratch
