@@ -61,6 +61,12 @@ std::string with_legal_strings(std::string_view text) {
   return legal;
 }
 
+/// The usual slip in JSON that was edited by hand. A quote stands for a whole string.
+bool is_comma_amiss(char last, char next) {
+  if (last == ',') return next == ',' || next == '}' || next == ']';
+  return (last == '"' || last == '}' || last == ']') && (next == '"' || next == '{' || next == '[');
+}
+
 /// Says where the text stops being JSON, as far as brackets and quotes can tell.
 std::string describe_fault(std::string_view text, simdjson::error_code error) {
   if (error == simdjson::DEPTH_ERROR) {
@@ -70,12 +76,17 @@ std::string describe_fault(std::string_view text, simdjson::error_code error) {
   ptrdiff_t depth = 0;
   bool in_string = false;
   size_t line = 1;
+  char last = '[';  // the last mark outside a string
   for (size_t i = 0; i < text.size(); ++i) {
     const char c = text[i];
     if (c == '\n') ++line;
     if (c == '\\') ++i;
     if (c == '"') in_string = !in_string;
-    if (in_string) continue;
+    if (in_string || is_space(c)) continue;
+    if (is_comma_amiss(last, c)) {
+      return fmt::format("it is not valid JSON: a comma is missing or in excess at line {}", line);
+    }
+    last = c;
     if (c == '{' || c == '[') ++depth;
     if ((c == '}' || c == ']') && --depth == 0 && !trim(text.substr(i + 1)).empty()) {
       return fmt::format("more text follows the JSON that ends on line {}", line);

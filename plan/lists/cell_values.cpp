@@ -9,10 +9,43 @@
 #include "model/units.h"
 
 namespace zaudit {
+namespace {
+
+bool is_month(std::string_view word) {
+  constexpr std::string_view kMonths =
+      " jan feb mar apr may jun jul aug sep oct nov dec mrz mai okt dez ene abr ago dic ";
+  return word.size() == 3 && contains(kMonths, " " + lower(word) + " ");
+}
+
+}  // namespace
+
+bool looks_like_date(std::string_view text) {
+  if (text.size() < 5 || (!is_digit(text[0]) && !(text[3] == '-' && is_month(text.substr(0, 3))))) {
+    return false;
+  }
+  if (contains(text, "月") || (text.size() == 6 && text[2] == '.' && text[5] == '.')) return true;
+  // A date's serial number shows once its cell is formatted as text again: 2000 to 2099.
+  if (const auto day = parse_integer(text)) return *day >= 36526 && *day <= 73050;
+  std::string spaced(text);
+  std::ranges::replace_if(spaced, [](char c) { return c == '-' || c == '/' || c == '.'; }, ' ');
+  const auto words = split_words(spaced);
+  const auto is_year = [](std::string_view word) {
+    const int64_t year = parse_integer(word).value_or(0);
+    return year >= 1900 && year < 2100;
+  };
+  return std::ranges::any_of(words, is_month) ||
+         (words.size() >= 3 && (is_year(words[0]) || is_year(words[2])));
+}
+
+bool is_failed_formula(std::string_view text) {
+  return text.starts_with('=') ||
+         (text.starts_with('#') && (text == "#N/A" || text.ends_with('!') || text.ends_with('?')));
+}
 
 std::string_view unless_placeholder(std::string_view text) {
   if (text.size() > 4) return text;
-  for (const std::string_view blank : {"-", "--", "\u2013", "\u2014", "?", "n/a", "tbd", "none"}) {
+  for (const std::string_view blank :
+       {"-", "--", "---", "\u2013", "\u2014", "?", "n/a", "tbd", "none"}) {
     if (equal_ignoring_case(text, blank)) return {};
   }
   return text;

@@ -9,6 +9,12 @@
 // Values as people and inventories write them in a list.
 namespace zaudit {
 
+/// Whether a spreadsheet made this of a port such as 1/1: 1-Jan, 1/1/2026, 01.01. or 46023.
+bool looks_like_date(std::string_view text);
+
+/// #REF!, #N/A and the like, or a formula that was never worked out.
+bool is_failed_formula(std::string_view text);
+
 /// "" for what people type where there is nothing to say: "-", "n/a", "TBD".
 std::string_view unless_placeholder(std::string_view text);
 

@@ -14,7 +14,7 @@ namespace {
 constexpr std::array<std::string_view, 2> kSideWords = {
     "a sidea aside enda aend source src from start local near nearend origin left 1",
     "b z sideb sidez bside zside endb endz bend zend destination dest dst to end remote peer far "
-    "farend target neighbor neighbour right 2"};
+    "farend target neighbor neighbour connected connectedto right 2"};
 
 // Each heads a device's column, and may stand before another word, as in "Switch Port".
 constexpr std::string_view kDeviceWords =
@@ -58,6 +58,7 @@ struct Heading {
 };
 
 std::optional<Heading> sideless_heading(std::string_view key) {
+  if (key.empty()) return std::nullopt;
   static const auto kFields = word_lists(kEndWords);
   static const auto kOwners = split_words(kDeviceWords);
   const auto field_of = [](std::string_view word) -> std::optional<EndColumn> {
@@ -77,6 +78,7 @@ std::optional<Heading> sideless_heading(std::string_view key) {
 }
 
 std::optional<Heading> read_heading(std::string_view key) {
+  if (key.empty()) return std::nullopt;
   static const auto kSides = word_lists(kSideWords);
   for (size_t side = 0; side < kSides.size(); ++side) {
     for (const std::string_view word : kSides[side]) {
@@ -142,6 +144,7 @@ class ColumnFinder {
     take_sided(false);
     take_sided(true);
     take_sideless_devices();
+    notice_host_between_switches();
     take_sideless_rest();
   }
 
@@ -222,6 +225,23 @@ class ColumnFinder {
       claim(side, EndColumn::device, heading.column);
       if (columns_.ends[side][EndColumn::device] == heading.column) owners_[side] = heading.owner;
     }
+  }
+
+  /// "Host, Switch A, Port A, Switch B, Port B" holds two cables a row, and neither joins A to B.
+  void notice_host_between_switches() {
+    const auto is_switch_end = [&](const Heading& heading) {
+      return heading.side && (heading.owner == "switch" || heading.owner == "leaf") &&
+             columns_.ends[*heading.side][EndColumn::device] == heading.column;
+    };
+    const auto host = std::ranges::find_if(headings_, [](const Heading& heading) {
+      return !heading.side && heading.field == EndColumn::device &&
+             (heading.owner == "host" || heading.owner == "server" || heading.owner == "node");
+    });
+    if (host == headings_.end() || std::ranges::count_if(headings_, is_switch_end) < 2) return;
+    columns_.ambiguous_column = host->column;
+    columns_.ambiguity =
+        fmt::format("\"{}\" and two switches could each be an end of a row's one cable",
+                    header_.text(host->column));
   }
 
   /// The side of "Port" or "Rack", as the device columns around it tell.

@@ -86,13 +86,9 @@ bool ListBuilder::is_whole(const ListedCable& cable) {
   }
   if (lacking.empty()) return true;
   const auto shown = [&](size_t i) { return names[i].empty() ? "?" : names[i]; };
-  const bool like_merged = !a.port.empty() && !b.port.empty() && lower(file()).ends_with("sv");
-  report(
-      Severity::error, "half-cable",
-      fmt::format(
-          "{}:{} - {}:{} lacks {}{}", shown(0), shown(1), shown(2), shown(3), list_of(lacking),
-          like_merged ? " (a merged cell counts only in the workbook, not in a CSV saved from it)"
-                      : ""));
+  report(Severity::error, "half-cable",
+         fmt::format("{}:{} - {}:{} lacks {}", shown(0), shown(1), shown(2), shown(3),
+                     list_of(lacking)));
   return false;
 }
 
@@ -142,8 +138,15 @@ CableId ListBuilder::connect(const End& a, const End& b) {
   return cable;
 }
 
-void ListBuilder::report_used_port(const End& end, const ListedEnd& other) {
+void ListBuilder::report_used_port(const End& end, const ListedEnd& own, const ListedEnd& other) {
   if (end.port == kNone) return;
+  if (own.device_implied) {
+    report(Severity::error, "half-cable",
+           fmt::format("?:{} - {}:{} lacks a device; {}, which stands above, has that port in {}",
+                       own.port, other.device.name, other.port, own.device.name,
+                       places_.of(plan_.ports[end.port].cable)));
+    return;
+  }
   report(Severity::error, "port-used-twice",
          fmt::format("{} goes to {}:{} here, and to {} in {}",
                      to_string(endpoint_of(plan_, end.port)), other.device.name, other.port,
@@ -162,8 +165,8 @@ void ListBuilder::add_cable(const ListedCable& cable) {
   }
   const bool listed_before = a.port != kNone && plan_.planned_peer(a.port) == b.port;
   if (!listed_before && (a.port != kNone || b.port != kNone)) {
-    report_used_port(a, cable.ends[1]);
-    report_used_port(b, cable.ends[0]);
+    report_used_port(a, cable.ends[0], cable.ends[1]);
+    report_used_port(b, cable.ends[1], cable.ends[0]);
     return;
   }
   const CableId id = listed_before ? plan_.ports[a.port].cable : connect(a, b);
@@ -241,6 +244,24 @@ void ListBuilder::describe(DeviceId id, const ListedDevice& listed) {
            fmt::format("{} is in rack {} here, and before in rack {}, which is kept",
                        device.name.view(), listed.rack, device.rack.view()));
   }
+}
+
+bool ListBuilder::has_device(std::string_view name) const {
+  return folded_devices_.contains(lower(name));
+}
+
+bool ListBuilder::has_port(std::string_view device, std::string_view port) const {
+  const auto owner = folded_devices_.find(lower(device));
+  const auto key = port_keys_.find(canonical_port(nullptr, port));
+  if (owner == folded_devices_.end() || key == port_keys_.end()) return false;
+  return std::ranges::binary_search(port_indexes_[owner->second], key->second, {},
+                                    &PortIndex::value_type::first);
+}
+
+std::vector<std::string_view> ListBuilder::port_names() const {
+  std::vector<std::string_view> names;
+  for (const auto& [name, port] : port_names_) names.emplace_back(name);
+  return names;
 }
 
 void ListBuilder::leave_out(std::string_view reason) {

@@ -24,6 +24,7 @@ struct ListedEnd {
   ListedDevice device;
   std::string_view port;
   std::string_view module_part;
+  bool device_implied = false;  // its cell is blank, and the name is that of the row above
 };
 
 struct ListedCable {
@@ -47,6 +48,11 @@ class ListBuilder {
   void leave_out(std::string_view reason);
   /// Adds to what is known of a device that has a cable; any other is passed over.
   void describe_device(const ListedDevice& device);
+
+  /// Of the cables so far.
+  bool has_device(std::string_view name) const;
+  bool has_port(std::string_view device, std::string_view port) const;
+  std::vector<std::string_view> port_names() const;
 
   /// At the current place, unless another is given.
   void report(Severity severity, std::string kind, std::string text, std::string place = "");
@@ -73,7 +79,7 @@ class ListBuilder {
   DeviceId device_named(std::string_view name);
   End locate(const ListedEnd& end);
   CableId connect(const End& a, const End& b);
-  void report_used_port(const End& end, const ListedEnd& other);
+  void report_used_port(const End& end, const ListedEnd& own, const ListedEnd& other);
   void describe(DeviceId id, const ListedDevice& listed);
   void take_speed(CableId cable, std::string_view text);
   void take_notes(CableId cable, const ListedCable& listed, bool reversed);

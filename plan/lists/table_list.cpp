@@ -7,6 +7,8 @@
 #include "plan/lists/cell_values.h"
 #include "plan/lists/columns.h"
 #include "plan/lists/formats.h"
+#include "plan/lists/merged_cells.h"
+#include "plan/lists/stray_cables.h"
 
 namespace zaudit {
 namespace {
@@ -16,35 +18,6 @@ constexpr size_t kMostListSheets = 4096;
 
 bool opens_with(std::string_view text, std::string_view start) {
   return equal_ignoring_case(text.substr(0, start.size()), start);
-}
-
-bool is_month(std::string_view word) {
-  constexpr std::string_view kMonths =
-      " jan feb mar apr may jun jul aug sep oct nov dec mrz mai okt dez ene abr ago dic ";
-  return word.size() == 3 && contains(kMonths, " " + lower(word) + " ");
-}
-
-/// Whether a spreadsheet made this of a port such as 1/1: 1-Jan, Jan-01, 1/1/2026, 2026-01-01.
-bool looks_like_date(std::string_view text) {
-  if (text.size() < 5 || (!is_digit(text[0]) && !(text[3] == '-' && is_month(text.substr(0, 3))))) {
-    return false;
-  }
-  if (contains(text, "月")) return true;
-  std::string spaced(text);
-  std::ranges::replace_if(spaced, [](char c) { return c == '-' || c == '/' || c == '.'; }, ' ');
-  const auto words = split_words(spaced);
-  const auto is_year = [](std::string_view word) {
-    const int64_t year = parse_integer(word).value_or(0);
-    return year >= 1900 && year < 2100;
-  };
-  return std::ranges::any_of(words, is_month) ||
-         (words.size() >= 3 && (is_year(words[0]) || is_year(words[2])));
-}
-
-/// #REF!, #N/A and the like, or a formula that was never worked out.
-bool is_failed_formula(std::string_view text) {
-  return text.starts_with('=') ||
-         (text.starts_with('#') && (text == "#N/A" || text.ends_with('!') || text.ends_with('?')));
 }
 
 ListedDevice listed_device(const SheetRow& row, const ColumnIndexes<EndColumn>& columns) {
@@ -66,21 +39,53 @@ ListedCable listed_cable(const SheetRow& row, const ListColumns& columns) {
           .shuffle = cell(columns.cable[CableColumn::shuffle])};
 }
 
-/// A comment, a section's title, a total, or a row with nothing in the four columns that count.
-bool is_remark(const SheetRow& row, const ListedCable& cable) {
+bool has_digit(std::string_view text) {
+  return std::ranges::any_of(text, is_digit);
+}
+
+std::array<std::string_view, 4> names_in(const ListedCable& cable) {
   const auto& [a, b] = cable.ends;
-  const std::array names = {a.device.name, a.port, b.device.name, b.port};
-  const auto filled = 4 - std::ranges::count(names, "");
+  return {a.device.name, a.port, b.device.name, b.port};
+}
+
+bool is_whole_cable(const ListedCable& cable) {
+  return std::ranges::count(names_in(cable), "") == 0;
+}
+
+/// A "#" in front of a cable may also start its label or number, or stand for a narrow column.
+bool is_comment(const SheetRow& row, const ListedCable& cable) {
   const std::string_view first = row.text(0);
-  const bool numbered = first.size() > 1 && is_digit(first[1]) && first.data() != names[0].data();
-  if (first.starts_with('#') && !numbered && !is_failed_formula(first)) return true;
-  if (filled > 2) return false;
-  const auto words = split_words(first);
+  if (!first.starts_with('#') || is_failed_formula(first)) return false;
+  const auto names = names_in(cable);
+  if (std::ranges::any_of(names, [&](auto name) { return name.data() == first.data(); })) {
+    return true;
+  }
+  const bool numbered = parse_integer(trim(first.substr(1))).has_value();
+  return !numbered && (first.starts_with("# ") || names[1].empty() || names[3].empty());
+}
+
+/// A section's title, a total, a footnote, or a row with nothing in the four columns that count.
+bool is_remark(const SheetRow& row, const ListedCable& cable, const ListBuilder& builder) {
+  const auto names = names_in(cable);
+  const auto filled = 4 - std::ranges::count(names, "");
+  if (filled > 2 || builder.has_device(names[0]) || builder.has_device(names[2])) return false;
+  const auto words = split_words(row.text(0));
   const std::string word = words.empty() ? "" : header_key(words[0]);
-  if (filled == 0 || word == "total" || word == "totals" || word == "subtotal") return true;
-  return filled == 1 && std::ranges::any_of(names, [](std::string_view name) {
-           return contains(name, " ") || name.ends_with(':');
-         });
+  if (word == "total" || word == "totals" || word == "subtotal") return true;
+  const bool has_ports = !names[1].empty() || !names[3].empty();
+  if (std::ranges::none_of(names, has_digit) && (filled < 2 || !has_ports)) return true;
+  const std::string_view first = *std::ranges::find_if_not(names, &std::string_view::empty);
+  if (!contains(first, " ") && !first.ends_with(':')) return false;
+  return !has_digit(first) || (filled == 1 && first != names[1] && first != names[3]) ||
+         (filled == 1 && split_words(first).size() > 2);
+}
+
+/// Whether a row with no cable keeps a place for one.
+bool is_undecided(const SheetRow& row, const ListColumns& columns) {
+  return std::ranges::any_of(columns.ends, [&](const ColumnIndexes<EndColumn>& end) {
+    const std::string_view device = row.text(end[EndColumn::device]);
+    return device == "?" || equal_ignoring_case(device, "tbd");
+  });
 }
 
 /// Why a row's cable is none of the audit's business; "" where it is.
@@ -124,13 +129,20 @@ class TableListReader {
     }
     // A title block can look like the header of a sheet of devices, so the search goes on.
     if (++sheet.rows_searched <= kMostRowsAboveHeader) seek_header(row, sheet);
+    if (!sheet.columns && is_wanted(sheet) && !row.text(0).starts_with('#') &&
+        sheet.rows_searched <= kMostRowsAboveHeader) {
+      strays_.keep_row(row, "no header of a cable list stands above it");
+    }
   }
 
   void finish() {
     if (std::ranges::none_of(sheets_, [](const SheetState& sheet) { return !!sheet.columns; })) {
       refuse_without_header();
     }
+    std::set<std::string> refused;
     for (const SheetState& sheet : sheets_) {
+      if (sheet.columns) sheet.merges.finish(sheet.name, *sheet.columns, builder_);
+      if (sheet.lacking.size() == 1) refused.insert(sheet.name);
       const bool of_devices = sheet.device_columns && sheet.lacking.size() > 1;
       if (sheet.columns || of_devices || !is_wanted(sheet)) continue;
       // Passing over a sheet of cables in silence would leave them unchecked.
@@ -143,6 +155,7 @@ class TableListReader {
                       near ? lack_of(sheet) : "it has no header of a cable list, and is not read",
                       near ? sheet.likeliest_header.place() : "sheet " + sheet.name);
     }
+    strays_.report(refused, builder_);
     for (const auto& [sheet, number, cells] : device_rows_) {
       if (sheets_[sheet].columns) continue;
       builder_.move_to(sheets_[sheet].row_prefix, number);
@@ -159,6 +172,7 @@ class TableListReader {
     size_t rows_searched = 0;
     SheetRow likeliest_header;
     std::vector<std::string> lacking = ListColumns().lacking();
+    MergedCells merges;
   };
   struct DeviceRow {
     size_t sheet = 0;
@@ -198,6 +212,23 @@ class TableListReader {
         (lacking.size() == sheet.lacking.size() && sheet.likeliest_header.cells.size() < 4)) {
       sheet.likeliest_header = row;
       sheet.lacking = lacking;
+    }
+    if (sheet.columns) forget_twin_headings(sheet);
+  }
+
+  /// A second table beside the first has the same headings, and its rows must show as not read.
+  static void forget_twin_headings(SheetState& sheet) {
+    std::set<size_t> used;
+    std::set<std::string> keys;
+    for (const auto& end : sheet.columns->ends) {
+      for (const size_t column : {end[EndColumn::device], end[EndColumn::port]}) {
+        used.insert(column);
+        keys.insert(header_key(sheet.likeliest_header.text(column)));
+      }
+    }
+    for (size_t column = 0; column < sheet.likeliest_header.cells.size(); ++column) {
+      std::string& heading = sheet.likeliest_header.cells[column].text;
+      if (!used.contains(column) && keys.contains(header_key(heading))) heading.clear();
     }
   }
 
@@ -245,9 +276,6 @@ class TableListReader {
 
   /// Whether the row heads the table again, as each page or pasted block may.
   bool restarts_table(const SheetRow& row, const ListedCable& cable, SheetState& sheet) const {
-    const auto has_digit = [](std::string_view text) {
-      return std::ranges::any_of(text, is_digit);
-    };
     const size_t port = sheet.columns->ends[0][EndColumn::port];
     if (has_digit(cable.ends[0].port) && has_digit(cable.ends[1].port) &&
         row.text(port) != sheet.likeliest_header.text(port)) {
@@ -288,10 +316,36 @@ class TableListReader {
     return true;
   }
 
+  /// Whether the row is no cable. Whatever may have been meant as one is told.
+  bool passes_over(const SheetRow& row, const ListedCable& cable, SheetState& sheet) {
+    if (is_comment(row, cable)) {
+      if (is_whole_cable(cable) && has_digit(cable.ends[1].port)) {
+        builder_.leave_out("commented out");
+      }
+      return true;
+    }
+    if (is_remark(row, cable, builder_)) {
+      if (is_undecided(row, *sheet.columns)) builder_.leave_out("still to be decided");
+      const auto names = names_in(cable);
+      const auto* const title = std::ranges::find_if_not(names, &std::string_view::empty);
+      if (title != names.end()) {
+        builder_.report(Severity::info, "row-not-read",
+                        fmt::format("\"{}\" is taken for a title or a note", title->substr(0, 60)));
+      }
+      strays_.keep_row(row, "it is not in the header's columns");
+    } else if (!restarts_table(row, cable, sheet)) {
+      return false;
+    }
+    sheet.merges.interrupt();
+    return true;
+  }
+
   void read_cable(const SheetRow& row, SheetState& sheet) {
-    const ListedCable cable = listed_cable(row, *sheet.columns);
-    if (is_remark(row, cable) || restarts_table(row, cable, sheet)) return;
+    ListedCable cable = listed_cable(row, *sheet.columns);
     builder_.move_to(sheet.row_prefix, row.number);
+    if (passes_over(row, cable, sheet)) return;
+    sheet.merges.fill(row, *sheet.columns, cable);
+    strays_.keep_rest(row, sheet.likeliest_header);
     if (const auto reason = reason_to_leave_out(row, *sheet.columns, cable); !reason.empty()) {
       builder_.leave_out(reason);
       return;
@@ -318,6 +372,7 @@ class TableListReader {
   ListBuilder& builder_;
   std::vector<SheetState> sheets_;
   SheetRow above_;
+  StrayCables strays_;
   std::vector<DeviceRow> device_rows_;
 };
 

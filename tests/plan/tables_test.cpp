@@ -43,6 +43,7 @@ TEST_CASE("the headers that sites use are recognised") {
       {"Source Device,Source Port,Destination Device,Destination Port", "{0},eth0,s1,{1}"},
       {"From,From Port,To,To Port,Notes", "{0},eth0,s1,{1},"},
       {"Local Hostname,Local Interface,Remote Hostname,Remote Interface", "{0},eth0,s1,{1}"},
+      {"Device,Port,Connected Device,Connected Port", "{0},eth0,s1,{1}"},
       {"Switch,Switch Port,Server,NIC", "s1,{1},{0},eth0"},
       {"Device,Port,Device,Port", "{0},eth0,s1,{1}"},
       {"device1,port1,device2,port2", "{0},eth0,s1,{1}"},
