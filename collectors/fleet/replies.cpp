@@ -30,7 +30,14 @@ Failure failure_in(DeviceReport& report, Topic topic) {
   return {FailureCause::unreadable, "the reply does not hold the table that was asked for"};
 }
 
-DeviceReport read_one_reply(const Reply& reply, const Origin& origin) {
+/// Only the question shows that a reply with no neighbour, or one, is a switch's whole table.
+bool asks_switch_for_neighbors(const Question& question) {
+  const std::string& text = question.command.text;
+  return question.topic == Topic::neighbors && (text.starts_with("show ") || text.starts_with('/'));
+}
+
+DeviceReport read_one_reply(const Reply& reply, Origin origin) {
+  if (asks_switch_for_neighbors(reply.question)) origin.command = reply.question.command.text;
   std::vector<DeviceReport> reports = read_output(reply.bytes, origin);
   DeviceReport report;
   if (reports.size() != 1) {
@@ -84,6 +91,8 @@ ReadReplies read_replies(const Text& device, const Fetched& fetched, const Origi
     // Read again from a file, the reply would pass for a whole one.
     read.notes = read.report;
     read.used.clear();
+  } else if (read.report.neighbors.status.has_rows() && read.report.neighbors.rows.empty()) {
+    read.notes.neighbors = read.report.neighbors;
   } else if (read.report.neighbors.status.has_rows()) {
     read.notes.neighbors.status = {.state = TableState::partial,
                                    .reason = "the saved reply that held its neighbours is gone",

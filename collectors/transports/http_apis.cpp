@@ -48,7 +48,7 @@ std::string eapi_complaint(JsonValue reply) {
   std::string complaint(reply["error"]["message"].string());
   for (const JsonValue result : reply["error"]["data"].items()) {
     for (const JsonValue error : result["errors"].items()) {
-      complaint += fmt::format(": {}", error.string());
+      if (!error.string().empty()) complaint += fmt::format(": {}", error.string());
     }
   }
   return complaint;
@@ -90,7 +90,9 @@ JsonValue nvue_own_name(JsonValue reply) {
 }
 
 std::string restconf_complaint(JsonValue reply) {
-  const JsonValue error = reply["ietf-restconf:errors"]["error"].first();
+  // Some servers leave the module's name out.
+  const JsonValue errors = reply["errors"] ? reply["errors"] : reply["ietf-restconf:errors"];
+  const JsonValue error = errors["error"].first();
   return std::string(
       (error["error-message"] ? error["error-message"] : error["error-tag"]).string());
 }
@@ -133,7 +135,9 @@ std::optional<Failure> api_failure(const Api& api, const HttpReply& reply) {
           ? complaint
           : fmt::format("HTTP {}{}{}", reply.status, complaint.empty() ? "" : ": ", complaint);
   const FailureCause stated = command_failure(complaint).cause;
-  if (stated == FailureCause::permission || stated == FailureCause::no_lldpd) {
+  // A refused login must be known as one, whatever the status, or it would go on to lock accounts.
+  if (stated == FailureCause::login || stated == FailureCause::permission ||
+      stated == FailureCause::no_lldpd) {
     return Failure{stated, reason};
   }
   switch (reply.status) {
@@ -169,7 +173,9 @@ Reply ask_api(const Api& api, const Target& target, Question question) {
   HttpReply reply = http_request(request);
   std::optional<Failure> failure = transfer_failure(target, reply);
   if (!failure) failure = api_failure(api, reply);
-  return {std::move(question), std::move(reply.body), std::move(failure)};
+  Reply answer{std::move(question), std::move(reply.body), failure};
+  if (failure) take_refusal_as_empty_table(answer, failure->reason);
+  return answer;
 }
 
 Fetched fetch_by_api(const Api& api, const Target& target, const std::vector<Question>& questions) {

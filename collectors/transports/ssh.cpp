@@ -81,11 +81,13 @@ Fetched ask_command_line(const SshConnection& ssh, std::string_view platform,
     if (lost) continue;
     ProcessResult result = ssh.run(question.command.text);
     reply.failure = lost = ssh.failure_of(result);
-    if (!lost && (result.status != 0 || is_cli_refusal(result.out))) {
-      reply.failure = command_failure(trim(result.out).empty() ? result.err : result.out);
-      reply.failure->reason = fmt::format("`{}`: {}", question.command.text, reply.failure->reason);
-    }
     reply.bytes = std::move(result.out);
+    if (!lost && (result.status != 0 || is_cli_refusal(reply.bytes))) {
+      const std::string complaint = trim(reply.bytes).empty() ? result.err : reply.bytes;
+      reply.failure = command_failure(complaint);
+      reply.failure->reason = fmt::format("`{}`: {}", question.command.text, reply.failure->reason);
+      take_refusal_as_empty_table(reply, complaint);
+    }
     if (fetched.replies.size() > 1) continue;
     if (reply.failure) return fetched;
     // Before the slow commands, so that a timeout does not leave the table's owner unchecked.

@@ -34,6 +34,7 @@ constexpr auto kComplaints = std::to_array<std::pair<std::string_view, FailureCa
     {"permission denied (", FailureCause::login},
     {"too many authentication failures", FailureCause::login},
     {"authentication failed", FailureCause::login},
+    {"authentication failure", FailureCause::login},
     {"unauthenticated", FailureCause::login},
     {"password has expired", FailureCause::login},
     {"account has expired", FailureCause::login},
@@ -49,6 +50,7 @@ constexpr auto kComplaints = std::to_array<std::pair<std::string_view, FailureCa
     {"sudoers", FailureCause::permission},
     {"sudo: not found", FailureCause::permission},
     {"privileged mode required", FailureCause::permission},
+    {"permission to run command denied", FailureCause::permission},
     {"authorization denied", FailureCause::permission},
     {"authorization failed", FailureCause::permission},
     {"unable to connect to socket", FailureCause::no_lldpd},
@@ -109,6 +111,13 @@ Failure command_failure(std::string_view complaint) {
     }
   }
   return {FailureCause::unreadable, lines.empty() ? "" : std::string(trim(lines.back()))};
+}
+
+void take_refusal_as_empty_table(Reply& reply, std::string_view complaint) {
+  constexpr std::string_view kNoNeighbors = "ERROR: No neighbour information";
+  if (reply.question.topic != Topic::neighbors || !contains(complaint, kNoNeighbors)) return;
+  reply.bytes = kNoNeighbors;
+  reply.failure.reset();
 }
 
 std::optional<Failure> process_failure(const Target& target, std::string_view program,

@@ -76,6 +76,8 @@ Failure timeout_failure();
 Failure too_large_failure(const Target& target);
 /// Tells the cause from what a command complained of.
 Failure command_failure(std::string_view complaint);
+/// NX-OS refuses to list no neighbours. That is an answer, and the usual one in a new rack.
+void take_refusal_as_empty_table(Reply& reply, std::string_view complaint);
 /// Why a program was stopped or never ran. Empty where it exited, with any status.
 std::optional<Failure> process_failure(const Target& target, std::string_view program,
                                        const ProcessResult& result);

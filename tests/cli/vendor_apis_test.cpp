@@ -9,17 +9,19 @@
 namespace zaudit::testing {
 namespace {
 
-enum class Mood { well, forbidding, busy_once, other_switch };
+enum class Mood { well, uncabled, forbidding, busy_once, other_switch };
 
 std::string served_name(Mood mood) {
   return mood == Mood::other_switch ? "sw2" : "sw1";
 }
 
-ServedReply eapi_error(int code, std::string_view message, std::string_view error) {
+ServedReply eapi_error(int code, std::string_view command, std::string_view message,
+                       std::string_view error) {
   return {200,
-          fmt::format(R"({{"jsonrpc": "2.0", "id": "zaudit", "error": {{"code": {}, "message":)"
-                      R"( "CLI command 1 of 1 failed: {}", "data": [{{"errors": ["{}"]}}]}}}})",
-                      code, message, error)};
+          fmt::format(
+              R"({{"jsonrpc": "2.0", "id": "zaudit", "error": {{"code": {}, "message":)"
+              R"( "CLI command 1 of 1 '{}' failed: {}", "data": [{{"errors": ["", "{}"]}}]}}}})",
+              code, command, message, error)};
 }
 
 ServedReply serve_eapi(const ServedRequest& request, Mood mood) {
@@ -30,7 +32,17 @@ ServedReply serve_eapi(const ServedRequest& request, Mood mood) {
       params["version"].integer() != 1 || params["format"].string() != "json") {
     return {200, R"({"jsonrpc": "2.0", "error": {"code": -32600, "message": "Invalid request"}})"};
   }
-  if (mood == Mood::forbidding) return eapi_error(1005, "permission", "Authorization denied");
+  const std::string_view command = params["cmds"].first().string();
+  if (mood == Mood::forbidding) {
+    return eapi_error(1005, command, "permission to run command denied", "Unknown role");
+  }
+  if (mood == Mood::uncabled && contains(command, "neighbors")) {
+    return {200, R"({"jsonrpc": "2.0", "id": "zaudit", "result": [{"lldpNeighbors":
+      {"Ethernet1": {"lldpNeighborInfo": []}}}]})"};
+  }
+  if (contains(command, "transceiver")) {
+    return eapi_error(1003, command, "unconverted command", "This is an unconverted command");
+  }
   const std::map<std::string_view, std::string> results = {
       {"show hostname", fmt::format(R"({{"hostname": "{}"}})", served_name(mood))},
       {"show lldp neighbors detail", R"({"lldpNeighbors": {"Ethernet2": {"lldpNeighborInfo": []},
@@ -40,8 +52,8 @@ ServedReply serve_eapi(const ServedRequest& request, Mood mood) {
       {"show interfaces",
        R"({"interfaces": {"Ethernet1": {"name": "Ethernet1", "hardware": "ethernet",
         "interfaceStatus": "connected", "lineProtocolStatus": "up", "mtu": 1500, "bandwidth": 100000000000}}})"}};
-  const auto result = results.find(params["cmds"].first().string());
-  if (result == results.end()) return eapi_error(1002, "invalid command", "Invalid input");
+  const auto result = results.find(command);
+  if (result == results.end()) return eapi_error(1002, command, "invalid command", "Invalid input");
   return {200,
           fmt::format(R"({{"jsonrpc": "2.0", "id": "zaudit", "result": [{}]}})", result->second)};
 }
@@ -61,6 +73,17 @@ ServedReply serve_nxapi(const ServedRequest& request, Mood mood) {
   if (api["version"].string() != "1.0" || api["output_format"].string() != "json") return {400};
   if (mood == Mood::forbidding) {
     return nxapi_output(401, R"("code": "401", "msg": "Permission denied")");
+  }
+  if (mood == Mood::uncabled && contains(api["input"].string(), "neighbors")) {
+    return nxapi_output(400, R"("code": "400", "msg": "CLI execution error",
+      "clierror": "ERROR: No neighbour information\n")");
+  }
+  if (api["input"].string() == "show lldp all") {
+    if (api["type"].string() != "cli_show_ascii") {
+      return nxapi_output(501, R"("code": "501", "msg": "Structured output unsupported")");
+    }
+    return nxapi_output(200, R"("code": "200", "msg": "Success",
+      "body": "Interface Information: Eth1/1 Enable (tx/rx/dcbx): Y/Y/N\n")");
   }
   const std::map<std::string_view, std::string> bodies = {
       {"show hostname", fmt::format(R"({{"hostname": "{}"}})", served_name(mood))},
@@ -87,6 +110,9 @@ ServedReply serve_nvue(const ServedRequest& request, Mood mood) {
     return {200, fmt::format(R"({{"hostname": "{}"}})", served_name(mood))};
   }
   if (request.target != "/nvue_v1/interface?rev=operational") return {404};
+  if (mood == Mood::uncabled) {
+    return {200, R"({"swp1": {"type": "swp", "link": {"state": {"down": {}}, "mtu": 1500}}})"};
+  }
   return {200,
           R"({"swp1": {"type": "swp", "link": {"state": {"up": {}}, "mtu": 1500, "speed": "100G"},
     "lldp": {"neighbor": {"sw2": {"chassis": {"chassis-id": "02:00:00:00:00:02", "system-name": "sw2"},
@@ -103,6 +129,11 @@ ServedReply serve_restconf(const ServedRequest& request, Mood mood) {
   if (request.method != "GET") return error(405, "operation-not-supported");
   if (request.header("accept") != "application/yang-data+json") return error(406, "invalid-value");
   if (mood == Mood::forbidding) return error(403, "access-denied");
+  if (mood == Mood::uncabled && contains(request.path, "lldp")) {
+    return {200, R"({"openconfig-lldp:interfaces": {"interface": [{"name": "Ethernet0",
+      "state": {"name": "Ethernet0", "enabled": true}}]}})",
+            "application/yang-data+json"};
+  }
   const std::map<std::string, std::string> resources = {
       {"/restconf/data/openconfig-system:system/state/hostname",
        fmt::format(R"({{"openconfig-system:hostname": "{}"}})", served_name(mood))},
@@ -167,6 +198,13 @@ void check_vendor_api(const VendorApi& api) {
   const ProcessResult slow = run(trusting, "expect: [{speed: 400G}]");
   CHECK(slow.status == 1);
   CHECK_HAS(slow.out, "100G");
+
+  mood = Mood::uncabled;
+  const ProcessResult uncabled = run(trusting);
+  CHECK_HAS(uncabled.err, "1 device, 0 sightings");
+  CHECK_MESSAGE(!contains(uncabled.err, "warning"), uncabled.err);
+  const ProcessResult imported = folder.zaudit({"import", "saved"});
+  CHECK_MESSAGE(imported.status == 0, imported.err);
 
   mood = Mood::forbidding;
   CHECK(run(trusting).status == 3);
