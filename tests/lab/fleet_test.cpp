@@ -124,6 +124,11 @@ constexpr const char* kSwitchCommandLine = R"(case $SSH_ORIGINAL_COMMAND in
 esac
 )";
 
+constexpr const char* kUncabledNexus =
+    R"(printf 'ERROR: No neighbour information\n\nCmd exec error.\n'
+exit 244
+)";
+
 void check_switch_command_line(ManagedLab& lab) {
   const std::string forced = lab.files().write("cli.sh", kSwitchCommandLine);
   const LabDaemon sshd =
@@ -131,8 +136,10 @@ void check_switch_command_line(ManagedLab& lab) {
                             "2222", "-oForceCommand=sh " + forced});
   lab.wait_for_listener("leaf008", 2222);
   lab.files().write("list.csv", "a_device,a_port,b_device,b_port\nleaf008,swp1,gpu0002,gpu4p1\n");
-  lab.files().write("list.yaml", fmt::format("cables: list.csv\ncollect: [{{{}, port: 2222}}]",
-                                             entry_for("leaf008", kBySsh)));
+  const std::string plan =
+      "cables: list.csv\ncollect:\n- {port: 2222, " + entry_for("leaf008", kBySsh);
+  lab.files().write("list.yaml", plan + "}");
+  lab.files().write("nexus.yaml", plan + ", platform: nxos}");
   const ProcessResult result = lab.audit({"collect", "--plan", "list.yaml", "--save", "cli"});
   CHECK(result.status == 0);
   CHECK_HAS(result.err, "1 device, 8 sightings");
@@ -141,6 +148,24 @@ void check_switch_command_line(ManagedLab& lab) {
   CHECK(occurrences_in(read_file(sshd.log).bytes, "Accepted publickey") == 1);
   CHECK(eventually(
       [&] { return lab.output(Lab::kAuditor, {"ss", "-Ht", "state", "established"}).empty(); }));
+
+  lab.files().write("cli.sh", kUncabledNexus);
+  const ProcessResult uncabled = lab.audit({"collect", "--plan", "nexus.yaml"});
+  CHECK_MESSAGE(uncabled.status == 0, uncabled.err);
+  CHECK_HAS(uncabled.err, "1 device, 0 sightings");
+}
+
+/// The shortest timeout that lets the sound devices answer depends on the machine, so it is found
+/// by trial: the device that hangs takes all of it.
+LabRun run_until_seven_answer(const ManagedLab& lab, const std::vector<std::string>& entries,
+                              int& seconds) {
+  constexpr int kLongest = 32;
+  for (;; seconds *= 2) {
+    LabRun run = run_in_lab(lab, entries, {"--timeout", std::to_string(seconds)});
+    const bool in_time = contains(run.process.err, "2 devices not collected (unreachable)") &&
+                         !contains(run.process.err, "only in part");
+    if (in_time || seconds >= kLongest) return run;
+  }
 }
 
 /// leaf001 is dead, leaf003 hangs and leaf005 refuses. No cable joins two of them.
@@ -155,9 +180,10 @@ void check_troubled_devices(ManagedLab& lab) {
       {std::string(kBySsh)},
       {entry_for("leaf005", stranger), entry_for("leaf00[36]", kByV3), std::string(kByV2c)},
       {entry_for("leaf00[12]", kByV3), entry_for("leaf00[34]", kByV2c), std::string(kBySsh)}};
+  int seconds = 2;
   for (const std::vector<std::string>& entries : mixes) {
     CAPTURE(entries.front());
-    const LabRun run = run_in_lab(lab, entries, {"--timeout", "6"});
+    const LabRun run = run_until_seven_answer(lab, entries, seconds);
     INFO(run.process.err, run.process.out);
     CHECK(run.process.status == 1);
     CHECK(run.cables("miscabled") == 2);

@@ -76,7 +76,7 @@ std::vector<std::string> LabMachine::command(const std::vector<std::string>& arg
 bool eventually(const std::function<bool()>& condition) {
   using namespace std::chrono_literals;
   const auto deadline = std::chrono::steady_clock::now() + 2min;
-  for (auto pause = 20ms; !condition(); pause = std::min(pause * 2, 500ms)) {
+  for (auto pause = 20ms; !condition(); pause = std::min(pause * 2, 100ms)) {
     if (std::chrono::steady_clock::now() > deadline) return false;
     std::this_thread::sleep_for(pause);
   }

@@ -35,16 +35,23 @@ void check_real_acceptance(ManagedLab& lab) {
   lab.set_mtu({"a", "swp2"}, 1500);
 }
 
+// Holds ssh back after the first sample, so that the flap falls between two on any machine.
+constexpr const char* kSampleGate = R"sh(cd "$(dirname "$0")"
+while grep -qs "Sample 1" .logs/*-zaudit-* && [ ! -e flapped ]; do sleep 0.05; done
+)sh";
+
 void check_real_flap(ManagedLab& lab) {
-  const LabDaemon soak = lab.start(Lab::kAuditor, {zaudit_path(), "run", "--plan", "plan.yaml",
-                                                   "--soak", "2s", "--record", "flap.json"});
-  // Held still, so that the flap falls between two samples however slow this machine is.
+  const std::string gate = lab.files().write("gate.sh", kSampleGate);
+  lab.files().write("ssh_config",
+                    lab.files().read("ssh_config") + fmt::format("Match exec \"sh {}\"\n", gate));
+  const LabDaemon soak =
+      lab.start(Lab::kAuditor, {zaudit_path(), "run", "--plan", "plan.yaml", "--soak", "1s",
+                                "--timeout", "10m", "--record", "flap.json"});
   wait_for_line(soak, "Sample 1");
-  lab.signal(soak, "STOP");
   lab.set_enabled({"a", "swp1"}, false);
   lab.set_enabled({"a", "swp1"}, true);
   lab.wait_for_neighbors();
-  lab.signal(soak, "CONT");
+  lab.files().write("flapped", "");
   REQUIRE(eventually([&] { return !lab.running(soak); }));
   const JsonDocument record(lab.files().read("flap.json"));
   CHECK(record.root()["verdict"].string() == "fail");
