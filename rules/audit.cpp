@@ -53,7 +53,7 @@ AuditResult audit(const Evidence& evidence, const AuditOptions& options) {
   add_soak_faults(options.soak_faults, result);
   judge_topology(plan, evidence.fabric, result);
   apply_waivers(evidence, result);
-  apply_severities(plan, result);
+  apply_severities(evidence, options.soak_faults, result);
   give_verdict(evidence, options, result);
   if (options.repairs) plan_repairs(plan, evidence.fabric, result);
   return result;

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <unordered_set>
 
 #include "model/error.h"
 #include "model/spelling.h"
@@ -33,6 +34,10 @@ bool is_state_rule(std::string_view rule) {
   return rule == "miscabled" || rule == "missing" || rule == "unverified" || rule == "extra";
 }
 
+bool is_counter_rule(std::string_view rule) {
+  return rule == "flaps" || rule == "link-errors";
+}
+
 void check_rule_settings(const Plan& plan) {
   for (const auto& [name, setting] : plan.policy.rules) {
     const Rule& rule = rule_named(name, setting.place);
@@ -58,10 +63,14 @@ void check_rule_settings(const Plan& plan) {
   }
 }
 
-void apply_severities(const Plan& plan, AuditResult& result) {
-  const auto& settings = plan.policy.rules;
+void apply_severities(const Evidence& evidence, std::span<const Finding> soak_faults,
+                      AuditResult& result) {
+  const auto& settings = evidence.plan.policy.rules;
   if (settings.empty()) return;
+  std::unordered_set<std::string_view> of_soak;
+  for (const Finding& fault : soak_faults) of_soak.insert(fault.id);
   for (Finding& finding : result.findings) {
+    if (is_counter_rule(finding.rule) && (evidence.soak || of_soak.contains(finding.id))) continue;
     const auto apply = [&](std::string_view rule) {
       if (const auto set = settings.find(rule); set != settings.end()) {
         finding.severity = set->second.severity.value_or(finding.severity);

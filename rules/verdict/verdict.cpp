@@ -24,15 +24,38 @@ CableCounts count_cable_states(const Plan& plan, const Fabric& fabric) {
   return counts;
 }
 
-Timestamp oldest_evidence(const Evidence& evidence) {
+struct EvidenceTimes {
   Timestamp oldest = 0;
+  Timestamp newest = 0;
+};
+
+/// Of the neighbour and port tables. A PCI tree does not go stale from night to night.
+EvidenceTimes evidence_times(const Evidence& evidence) {
+  EvidenceTimes times;
   for (const FabricDevice& device : evidence.fabric.devices) {
-    if (device.report == nullptr || !device.report->neighbors.status.has_rows()) continue;
-    const Timestamp stated = device.report->neighbors.status.captured_at;
-    const Timestamp captured = stated != 0 ? stated : evidence.snapshot.info.stored_at;
-    if (oldest == 0 || captured < oldest) oldest = captured;
+    if (device.report == nullptr) continue;
+    for (const TableStatus* table :
+         {&device.report->neighbors.status, &device.report->ports.status}) {
+      if (!table->has_rows()) continue;
+      const Timestamp captured =
+          table->captured_at != 0 ? table->captured_at : evidence.snapshot.info.stored_at;
+      if (times.oldest == 0 || captured < times.oldest) times.oldest = captured;
+      times.newest = std::max(times.newest, captured);
+    }
   }
-  return oldest;
+  return times;
+}
+
+void require_age(EvidenceTimes times, Timestamp now, int64_t max_age, AuditResult& result) {
+  if (times.oldest != 0 && now - times.oldest > max_age) {
+    result.obstacles.push_back(fmt::format("The evidence is {} old, and --max-age allows {}",
+                                           format_duration(now - times.oldest),
+                                           format_duration(max_age)));
+  } else if (times.newest - now > max_age) {
+    result.obstacles.push_back(
+        fmt::format("Some evidence is dated {}, so a clock is wrong and its age is unknown",
+                    format_time(times.newest)));
+  }
 }
 
 /// Lowering a cable's state to a warning does not make the cable right. Only a wrong port that the
@@ -69,6 +92,29 @@ void require_both_ends(const Evidence& evidence, AuditResult& result) {
                   list_of(names), count_of(cables, "cable")));
 }
 
+/// What the plan lets pass every night, though the cable is not known to be right. Only a waiver,
+/// which the record lists, signs off a cable, and only one whose fault is known.
+void require_proof(const Plan& plan, AuditResult& result) {
+  size_t unproven = 0;
+  size_t tolerated = 0;
+  for (const Finding& finding : result.findings) {
+    if (finding.waiver != nullptr) {
+      unproven += finding.rule == "unverified" ? 1 : 0;
+    } else if (finding.rule == "miscabled" && finding.severity != Severity::error) {
+      tolerated += bars_a_pass(plan, finding) ? 0 : 1;
+    }
+  }
+  if (unproven > 0) {
+    result.obstacles.push_back(
+        fmt::format("Acceptance needs evidence of {}, and a waiver cannot stand in for it",
+                    count_of(unproven, "unverified cable")));
+  }
+  if (tolerated > 0) {
+    result.obstacles.push_back(fmt::format("Acceptance needs {} in a wrong port moved or waived",
+                                           count_of(tolerated, "cable")));
+  }
+}
+
 void require_measurement(const Plan& plan, std::string_view who, std::string_view rule,
                          AuditResult& result) {
   const auto coverage = std::ranges::find(result.coverage, rule, &Coverage::rule);
@@ -96,11 +142,8 @@ void require_measurements(const Plan& plan, AuditResult& result) {
 void list_obstacles(const Evidence& evidence, const AuditOptions& options, AuditResult& result) {
   const CableCounts& cables = result.cables;
   if (cables.planned == cables.pending) result.obstacles.emplace_back("There is no cable to judge");
-  const int64_t age = evidence.now - result.evidence_at;
-  if (options.max_age_seconds && result.evidence_at != 0 && age > *options.max_age_seconds) {
-    result.obstacles.push_back(fmt::format("The evidence is {} old, and --max-age allows {}",
-                                           format_duration(age),
-                                           format_duration(*options.max_age_seconds)));
+  if (options.max_age_seconds) {
+    require_age(evidence_times(evidence), evidence.now, *options.max_age_seconds, result);
   }
   for (const std::string_view rule : {"flaps", "link-errors"}) {
     if (evidence.soak && is_enabled(evidence.plan, rule)) {
@@ -112,6 +155,7 @@ void list_obstacles(const Evidence& evidence, const AuditOptions& options, Audit
     result.obstacles.push_back(fmt::format("Acceptance waits for {} to devices marked absent",
                                            count_of(cables.pending, "cable")));
   }
+  require_proof(evidence.plan, result);
   require_both_ends(evidence, result);
   require_measurements(evidence.plan, result);
 }
@@ -120,7 +164,7 @@ void list_obstacles(const Evidence& evidence, const AuditOptions& options, Audit
 
 void give_verdict(const Evidence& evidence, const AuditOptions& options, AuditResult& result) {
   result.cables = count_cable_states(evidence.plan, evidence.fabric);
-  result.evidence_at = oldest_evidence(evidence);
+  result.evidence_at = evidence_times(evidence).oldest;
   list_obstacles(evidence, options, result);
   result.verdict = result.obstacles.empty() ? Verdict::pass : Verdict::incomplete;
   for (const Finding& finding : result.findings) {

@@ -2,6 +2,8 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
+
 #include "model/spelling.h"
 
 namespace zaudit {
@@ -64,6 +66,9 @@ void apply_waivers(const Evidence& evidence, AuditResult& result) {
   const Rule rule = waiver_rule();
   if (!is_enabled(evidence.plan, rule.name)) return;
   Findings findings(rule, evidence.plan, result);
+  const bool all_heard = std::ranges::none_of(result.findings, [](const Finding& finding) {
+    return finding.rule == "unverified" || finding.rule == "not-collected";
+  });
   StringMap<size_t> repeats;
   for (size_t i = 0; i < waivers.size(); ++i) {
     const Waiver& waiver = waivers[i];
@@ -74,7 +79,9 @@ void apply_waivers(const Evidence& evidence, AuditResult& result) {
       findings.on({}, fmt::format("{} expired at {}", lead, format_time(*waiver.until)), aspect)
           .advice = "Mend the fault, or renew the waiver.";
     } else if (matched[i] == 0 && evidence.snapshot.info.whole()) {
-      findings.on({}, lead + " matches no finding", aspect).advice = "Take it out of the plan.";
+      findings.on({}, lead + " matches no finding", aspect).advice =
+          all_heard ? "Take it out of the plan."
+                    : "Keep it for now: its fault may be among what could not be verified.";
     }
   }
 }

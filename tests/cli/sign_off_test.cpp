@@ -1,7 +1,8 @@
 #include <fmt/format.h>
 
 #include "io/json_input.h"
-#include "tests/support/testing.h"
+#include "tests/cli/scripted_fleet.h"
+#include "tests/cli/small_site.h"
 
 namespace zaudit::testing {
 namespace {
@@ -16,7 +17,7 @@ for file in $1.all $1.$n; do [ -e $file ] && . ./$file; done
 cat <<END
 {"zaudit_dump": 1,
  "neighbors": {"state": "complete", "captured_at": "$now", "rows": [$neighbor]},
- "ports": {"state": "complete", "captured_at": "$now", "rows": [
+ "ports": {"state": "complete", "captured_at": "${ports_at:-$now}", "rows": [
    {"name": "swp1", "link_up": $up, "speed_mbps": $speed, "mtu": $mtu, "module_serial": "SN-$1",
     "crc_errors": $crc, "link_changes": $changes, "rx_bytes": $bytes}]}}
 END
@@ -62,6 +63,41 @@ TEST_CASE("acceptance needs both ends and each measurement, in the rack that is 
   }
 }
 
+TEST_CASE("a waiver does not sign off a cable that nobody has seen") {
+  const TwoRacks racks("waivers: [{rule: '*', device: c, reason: no lldpd yet}]");
+  racks.write("c.all", "exit 1");
+  racks.write("d.all", "exit 1");
+  CHECK(racks.run({}).status == 0);
+  const ProcessResult result = racks.run({"--acceptance"});
+  CHECK(result.status == 3);
+  CHECK_HAS(result.out, "Acceptance needs evidence of 1 unverified cable");
+}
+
+TEST_CASE("a wrong port that passes every night is signed off only with a waiver") {
+  const ScriptedFleet fleet;
+  fleet.command("simulate", {"--output", "right", "--faults", "1", "--kind", "move"});
+  const std::string plan =
+      fleet.read("plan.yaml") + "rules: {wrong-port: warning}\nacceptance: {require: []}\n";
+  fleet.write("plan.yaml", plan);
+  CHECK(fleet.command("run").status == 0);
+  const ProcessResult result = fleet.command("check", {"--acceptance"});
+  CHECK(result.status == 3);
+  CHECK_HAS(result.out, "1 cable in a wrong port moved or waived");
+  fleet.write("plan.yaml", plan + "waivers: [{rule: wrong-port, reason: dead port}]\n");
+  CHECK(fleet.command("check", {"--acceptance"}).status == 0);
+}
+
+TEST_CASE("--max-age holds for port tables, and for evidence from the future") {
+  const TwoRacks racks;
+  CHECK(racks.run({"--max-age", "1h"}).status == 0);
+  racks.write("a.all", "now=2999-01-01T00:00:00Z");
+  CHECK_HAS(racks.run({"--max-age", "1h"}).out, "dated 2999-01-01T00:00:00Z, so a clock is wrong");
+  racks.write("a.all", "ports_at=2020-01-01T00:00:00Z");
+  const ProcessResult stale = racks.run({"--max-age", "1h"});
+  CHECK(stale.status == 3);
+  CHECK_HAS(stale.out, "--max-age allows");
+}
+
 TEST_CASE("the record holds what was signed off") {
   const TwoRacks racks("waivers: [{rule: speed, device: d, until: 2099-01-01, reason: RMA 7}]");
   racks.write("d.all", "speed=100000 bytes=$n");
@@ -104,6 +140,16 @@ TEST_CASE("a soak fails on what only a sample in the middle shows") {
   CHECK_HAS(again.out, "a:swp1 counted 5 CRC errors");
   CHECK_HAS(again.out, "c:swp1 - d:swp1 was down during the soak");
   CHECK(racks.run({"--acceptance"}).status == 0);
+}
+
+TEST_CASE("a lower severity for the nights does not pass a soak") {
+  const TwoRacks racks("rules: {flaps: info, link-errors: warning}");
+  racks.write("a.all", "crc=$n");
+  racks.write("c.all", "changes=$((n * 2))");
+  CHECK(racks.run({"--soak", "1s"}).status == 1);
+  const JsonDocument again(racks.zaudit({"check", "--plan", "plan.yaml", "--format", "json"}).out);
+  CHECK(each_member(again.root()["findings"], "severity") == "error error");
+  CHECK(racks.run({}).status == 0);
 }
 
 TEST_CASE("a soak that cannot see the counters does not pass") {
