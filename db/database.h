@@ -57,7 +57,8 @@ class Database {
   /// they were stored, and a table's rows in the byte order of their ports' names.
   Snapshot load(std::optional<int64_t> id = {}) const;
   SnapshotSummary summary(int64_t snapshot) const;
-  /// The newest whole snapshot before this one that has readings, for counters to be compared with.
+  /// The newest snapshot before this one that has readings, for counters to be compared with. It is
+  /// whole, or of the same command and scope.
   std::optional<int64_t> sampled_before(int64_t snapshot) const;
 
   /// Stores a run with its findings, and its plan unless one with `run.plan_digest` is there.

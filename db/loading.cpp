@@ -187,7 +187,9 @@ SnapshotSummary Database::summary(int64_t snapshot) const {
 std::optional<int64_t> Database::sampled_before(int64_t snapshot) const {
   Statement query(*connection_, R"sql(
     SELECT id FROM snapshots s
-    WHERE id < ? AND whole AND EXISTS (SELECT 1 FROM readings WHERE snapshot = s.id)
+    WHERE id < ?1 AND EXISTS (SELECT 1 FROM readings WHERE snapshot = s.id)
+      AND (whole OR (source, scope_text) IN (
+        SELECT source, scope_text FROM snapshots WHERE id = ?1 AND NOT whole))
     ORDER BY id DESC LIMIT 1)sql");
   return query.with(snapshot).next() ? std::optional(query.integer(0)) : std::nullopt;
 }

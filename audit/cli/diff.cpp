@@ -4,6 +4,7 @@
 #include <utility>
 
 #include "audit/cli/plan_file.h"
+#include "audit/cli/terminal.h"
 #include "audit/history/link_changes.h"
 #include "audit/recording.h"
 #include "audit/report/changes.h"
@@ -181,6 +182,12 @@ Exit run_diff(const Arguments& arguments) {
     const auto [old_id, new_id] = snapshots_to_compare(arguments, database);
     diff = make_diff(plan, database.load(old_id), database.load(new_id), database);
   });
+  if (diff.before.run.snapshot > diff.after.run.snapshot &&
+      diff.before.taken_at >= diff.after.taken_at) {
+    print_warning(fmt::format(
+        "snapshot {} is the later one, so what is listed as fixed has in fact gone wrong since",
+        diff.before.run.snapshot));
+  }
   write_output(arguments, [&](std::ostream& out) {
     if (arguments.text("--format") == "json") {
       write_diff_json(diff, out);

@@ -5,6 +5,7 @@
 #include <unordered_set>
 
 #include "audit/history/hearing.h"
+#include "rules/verdict/settings.h"
 
 namespace zaudit {
 namespace {
@@ -29,8 +30,9 @@ class VanishedFindings {
     const CableState state = judgement_.fabric.states[cable];
     if (state == CableState::pending) return Change::plan_edited;
     if (!is_about_state(finding)) {
-      return state == CableState::ok && would_show(finding, index_) ? Change::fixed
-                                                                    : Change::unheard;
+      const bool judged = state == CableState::ok && would_show(finding, index_) &&
+                          (!is_counter_rule(finding.rule) || judgement_.counters_compared[cable]);
+      return judged ? Change::fixed : Change::unheard;
     }
     if (state == CableState::ok) return Change::fixed;
     const bool known_wrong = state == CableState::miscabled || state == CableState::missing;

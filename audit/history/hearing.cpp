@@ -13,6 +13,7 @@ enum Heard : uint32_t {
   kPciTable = 4,
   kPortTable = 8,
   kMeasure = 16,
+  kAlarms = 32,  // the module's own limits
 };
 constexpr int kBitsPerEnd = 8;
 constexpr uint32_t kEndMask = (1 << kBitsPerEnd) - 1;
@@ -43,11 +44,17 @@ uint32_t heard_at(std::string_view rule, const Endpoint& end, FabricIndex& index
   const DeviceId device = index.device(end.device);
   const DeviceReport* report = device == kNone ? nullptr : index.fabric().devices[device].report;
   if (report == nullptr) return 0;
+  if (rule == "pfc") {
+    const PortId port = index.port(end);
+    const Sighting* heard = port == kNone ? nullptr : index.fabric().ports[port].sighting;
+    return heard != nullptr && heard->pfc_priorities ? uint32_t{kMeasure} : 0;
+  }
   if (const auto* measure = std::ranges::find(kMeasures, rule, &Measure::rule);
       measure != kMeasures.end()) {
     const PortId port = index.port(end);
     const PortFacts* facts = port == kNone ? nullptr : index.fabric().ports[port].facts;
-    return facts != nullptr && measure->taken(*facts) ? uint32_t{kMeasure} : 0;
+    if (facts == nullptr || !measure->taken(*facts)) return 0;
+    return rule == "rx-power" && facts->rx_low_alarm_dbm ? kMeasure | kAlarms : uint32_t{kMeasure};
   }
   uint32_t heard = 0;
   if (report->neighbors.status.has_rows()) heard |= kSomeNeighbors;

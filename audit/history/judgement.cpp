@@ -2,19 +2,51 @@
 
 #include <algorithm>
 #include <ctime>
+#include <unordered_map>
+#include <unordered_set>
 
 #include "audit/soak.h"
 #include "model/spelling.h"
+#include "rules/checks/health/checks.h"
 #include "rules/verdict/settings.h"
 
 namespace zaudit {
 namespace {
 
-bool has_readings(const Snapshot& snapshot) {
-  return std::ranges::any_of(snapshot.devices, [](const DeviceReport& report) {
-    return std::ranges::any_of(
-        report.ports.rows, [](const PortFacts& port) { return port.readings != PortReadings(); });
-  });
+bool has_readings(const DeviceReport& report) {
+  return std::ranges::any_of(report.ports.rows,
+                             [](const PortFacts& port) { return port.readings != PortReadings(); });
+}
+
+/// The snapshot that counters are compared with. A device that gave none that night has those of a
+/// night before, or what grew while it was unheard would never be judged.
+std::optional<Snapshot> earlier_sample(const Snapshot& snapshot, const Database& database) {
+  constexpr int kMostNightsUnheard = 3;
+  std::unordered_set<std::string_view> sampled;
+  for (const DeviceReport& report : snapshot.devices) {
+    if (has_readings(report)) sampled.insert(report.device);
+  }
+  std::optional<int64_t> id =
+      sampled.empty() ? std::nullopt : database.sampled_before(snapshot.info.id);
+  if (!id) return std::nullopt;
+  Snapshot earlier = database.load(id);
+  std::unordered_map<std::string_view, DeviceReport*> unheard;
+  for (DeviceReport& report : earlier.devices) {
+    if (sampled.contains(report.device) && !has_readings(report)) unheard[report.device] = &report;
+  }
+  for (int night = 0; night < kMostNightsUnheard && !unheard.empty(); ++night) {
+    id = database.sampled_before(*id);
+    if (!id) break;
+    Snapshot older = database.load(id);
+    for (DeviceReport& report : older.devices) {
+      const auto gap = unheard.find(report.device);
+      if (gap == unheard.end() || !has_readings(report)) continue;
+      gap->second->ports = std::move(report.ports);
+      gap->second->uptime_seconds = report.uptime_seconds;
+      unheard.erase(gap);
+    }
+  }
+  return earlier;
 }
 
 /// A soak's samples are not stored, so what they showed is known only from the run that took them.
@@ -27,8 +59,8 @@ std::vector<Finding> recorded_soak_faults(const Plan& plan, const SnapshotInfo& 
   if (soak == runs.end()) return {};
   std::vector<Finding> faults;
   for (const RecordedFinding& recorded : database.findings(*soak)) {
-    const bool of_samples = recorded.rule == "flaps" || recorded.rule == "link-errors" ||
-                            contains(recorded.message, kSampleMark);
+    const bool of_samples =
+        is_counter_rule(recorded.rule) || contains(recorded.message, kSampleMark);
     if (!of_samples || !recorded.seen || recorded.severity != Severity::error) continue;
     const auto rule = std::ranges::find(all_rules(), recorded.rule.view(), &Rule::name);
     const DeviceId device = plan.find_device(recorded.ends[0].device);
@@ -48,10 +80,8 @@ std::vector<Finding> recorded_soak_faults(const Plan& plan, const SnapshotInfo& 
 
 Judgement judge_snapshot(const Plan& plan, const Snapshot& snapshot, const Database& database,
                          const AuditOptions& options, const Snapshot* soak_start) {
-  std::optional<Snapshot> stored;
-  if (soak_start == nullptr && has_readings(snapshot)) {
-    if (const auto id = database.sampled_before(snapshot.info.id)) stored = database.load(id);
-  }
+  const std::optional<Snapshot> stored =
+      soak_start == nullptr ? earlier_sample(snapshot, database) : std::nullopt;
   const Snapshot* before = stored ? &*stored : soak_start;
   std::optional<Fabric> earlier;
   if (before != nullptr) earlier = resolve(plan, *before);
@@ -61,13 +91,14 @@ Judgement judge_snapshot(const Plan& plan, const Snapshot& snapshot, const Datab
   if (!faults.empty()) with_faults.soak_faults = faults;
 
   Judgement judgement{plan, snapshot, resolve(plan, snapshot)};
-  judgement.result = audit({.plan = plan,
-                            .snapshot = snapshot,
-                            .fabric = judgement.fabric,
-                            .earlier = earlier ? &*earlier : nullptr,
-                            .now = std::time(nullptr),
-                            .soak = soak_start != nullptr},
-                           with_faults);
+  const Evidence evidence{.plan = plan,
+                          .snapshot = snapshot,
+                          .fabric = judgement.fabric,
+                          .earlier = earlier ? &*earlier : nullptr,
+                          .now = std::time(nullptr),
+                          .soak = soak_start != nullptr};
+  judgement.result = audit(evidence, with_faults);
+  judgement.counters_compared = compared_counters(evidence);
   return judgement;
 }
 

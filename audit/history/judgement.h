@@ -14,10 +14,11 @@ struct Judgement {
   const Snapshot& snapshot;
   Fabric fabric;
   AuditResult result;
+  std::vector<bool> counters_compared;  // by CableId
 };
 
-/// Resolves and audits. Counters are compared with `soak_start`, or else with the last whole
-/// snapshot before this one that has any.
+/// Resolves and audits. Counters are compared with `soak_start`, or else with the last snapshot
+/// before this one that has any, of the whole fabric or of the same part.
 Judgement judge_snapshot(const Plan& plan, const Snapshot& snapshot, const Database& database,
                          const AuditOptions& options = {}, const Snapshot* soak_start = nullptr);
 

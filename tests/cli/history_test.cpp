@@ -133,6 +133,72 @@ TEST_CASE_FIXTURE(HistorySite, "a health finding is fixed only by a new measurem
   CHECK(changes({"1", "4"}) == "fixed: speed");
 }
 
+TEST_CASE_FIXTURE(HistorySite, "growing errors are fixed only by counters that were compared") {
+  const auto night = [&](int day, uint64_t errors) {
+    store(day, with_port_table({.readings = {.crc_errors = errors}}));
+    check();
+  };
+  night(1, 0);
+  night(2, 50);
+  night(3, 7);  // cleared, and perhaps growing still
+  CHECK(changes() == "unheard: link-errors");
+  night(4, 7);
+  CHECK(changes() == "fixed: link-errors");
+}
+
+TEST_CASE_FIXTURE(HistorySite, "errors that grew while a device was unheard are judged later") {
+  write_plan(kNoAdvice);
+  const auto night = [&](int day, std::optional<uint64_t> errors) {
+    SiteReports reports = errors ? with_port_table({.readings = {.crc_errors = errors}})
+                                 : unheard(sound_cables(), {"leaf1"});
+    reports["gpu2"].ports = {{TableState::partial},
+                             {{.name = "eth1", .readings = {.crc_errors = 0}}}};
+    store(day, reports);
+    return check();
+  };
+  night(1, 0);
+  night(2, std::nullopt);
+  night(3, std::nullopt);
+  CHECK_HAS(night(4, 900).out, "leaf1:swp1 counted 900 CRC errors in the last 3 d");
+  CHECK(night(5, 900).status == 0);
+}
+
+TEST_CASE_FIXTURE(HistorySite, "a part's counters are compared with its own last look") {
+  const auto look = [&](int day, uint64_t errors, std::vector<std::string> scope) {
+    store(day, with_port_table({.readings = {.crc_errors = errors}}), std::move(scope));
+    return check({"--snapshot", std::to_string(day)}).status;
+  };
+  CHECK(look(1, 0, {}) == 0);
+  CHECK(look(2, 50, {"leaf1"}) == 1);
+  CHECK(look(3, 50, {"leaf1"}) == 0);
+  CHECK(look(4, 50, {"gpu1"}) == 1);
+  CHECK(look(5, 50, {}) == 1);
+}
+
+TEST_CASE_FIXTURE(HistorySite, "light and PFC are not fixed by a device that says less") {
+  write_plan("expect: [{pfc: [3]}]\n");
+  SiteReports faulty =
+      with_port_table({.rx_low_alarm_dbm = -10, .readings = {.rx_power_dbm = {-14}}});
+  faulty["leaf1"].neighbors.rows.front().pfc_priorities = 0;
+  store(1, faulty);
+  store(2, with_port_table({.readings = {.rx_power_dbm = {-14}}}));
+  SiteReports mended =
+      with_port_table({.rx_low_alarm_dbm = -10, .readings = {.rx_power_dbm = {0}}});
+  mended["leaf1"].neighbors.rows.front().pfc_priorities = 1 << 3;
+  store(3, mended);
+  CHECK(changes({"1", "2"}) == "unheard: rx-power pfc");
+  CHECK(changes({"1", "3"}) == "fixed: rx-power pfc");
+  CHECK_HAS(zaudit({"diff", "--plan", "plan.yaml", "3", "1"}).err, "snapshot 3 is the later one");
+}
+
+TEST_CASE_FIXTURE(HistorySite, "a waiver is not called needless while its cable is unheard") {
+  write_plan("waivers: [{rule: missing, device: gpu1, reason: on order}]\n");
+  store(1, unheard(sound_cables(), {"gpu1", "leaf1"}));
+  CHECK_HAS(check().out, "Keep it for now");
+  store(2, sound_cables());
+  CHECK_HAS(check().out, "Take it out of the plan");
+}
+
 TEST_CASE_FIXTURE(HistorySite, "a finding that a plan edit removed is not called fixed") {
   const SiteCables faulty = with_one_more(swapped_cables(), "leaf1:swp9 leaf2:swp9");
   store(1, with_one_more(faulty, "leaf1:swp8 leaf2:swp8"));

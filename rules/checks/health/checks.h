@@ -19,5 +19,8 @@ Rule optic_part_rule();
 // counters.cpp: what has happened since an earlier snapshot.
 Rule link_errors_rule();
 Rule flaps_rule();
+/// By CableId, whether every counter that its ends have now could be compared with the earlier
+/// snapshot's. Where not, the silence of those two rules says nothing.
+std::vector<bool> compared_counters(const Evidence& evidence);
 
 }  // namespace zaudit

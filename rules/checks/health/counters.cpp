@@ -42,7 +42,7 @@ bool has_restarted(const DeviceReport& before, const DeviceReport& now, double s
 TwoSamples samples_at(const Evidence& evidence, const CableEnd& end, double slack) {
   const DeviceReport* report = evidence.fabric.devices[end.device].report;
   const DeviceReport* old_report = evidence.earlier->devices[end.device].report;
-  if (report == nullptr || old_report == nullptr) return {};
+  if (report == nullptr || old_report == nullptr) return {.now = &end.facts.readings};
   TwoSamples samples{.now = &end.facts.readings,
                      .restarted = has_restarted(*old_report, *report, slack)};
   const PortFacts* old = evidence.earlier->ports[end.port].facts;
@@ -165,7 +165,27 @@ void judge_flaps(const Evidence& evidence, Findings& findings) {
   });
 }
 
+bool is_comparable(const TwoSamples& end) {
+  constexpr std::array<Counter, 3> kCounters = {
+      &PortReadings::crc_errors, &PortReadings::fec_uncorrectable, &PortReadings::link_changes};
+  if (end.restarted) return false;
+  if (end.now->seconds_since_change && (end.before == nullptr || end.elapsed == 0)) return false;
+  return std::ranges::all_of(
+      kCounters, [&](Counter counter) { return !(end.now->*counter) || end.growth(counter); });
+}
+
 }  // namespace
+
+std::vector<bool> compared_counters(const Evidence& evidence) {
+  std::vector<bool> compared(evidence.plan.cables.size());
+  if (evidence.earlier == nullptr) return compared;
+  for (CableId id = 0; id < compared.size(); ++id) {
+    if (evidence.fabric.states[id] != CableState::ok) continue;
+    const auto samples = samples_of(evidence, CableCase(evidence, id), kClockSlack.fallback);
+    compared[id] = samples && std::ranges::all_of(*samples, is_comparable);
+  }
+  return compared;
+}
 
 Rule link_errors_rule() {
   return {.name = "link-errors",
