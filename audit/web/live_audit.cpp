@@ -23,6 +23,15 @@ std::vector<FiledReport> planned_reports(const Plan& plan, const Snapshot& snaps
   return filed;
 }
 
+Timestamp earliest_capture(const Snapshot& snapshot) {
+  Timestamp earliest = snapshot.info.stored_at;
+  for (const DeviceReport& report : snapshot.devices) {
+    const Timestamp captured = report.neighbors.status.captured_at;
+    if (captured != 0) earliest = std::min(earliest, captured);
+  }
+  return earliest;
+}
+
 }  // namespace
 
 LiveAudit::LiveAudit(const Plan& plan, Database& database, const AuditOptions& options)
@@ -100,6 +109,8 @@ void LiveAudit::start_from(const SnapshotInfo* whole) {
   for (const auto& [device, report] : planned_reports(plan_, snapshot_)) {
     captured_at_[device] = std::max(captured_at_[device], report->neighbors.status.captured_at);
   }
+  // Output from before the audit is no fresh proof, even of a device that the audit lacks.
+  std::ranges::replace(captured_at_, Timestamp{0}, earliest_capture(snapshot_));
   tasks_.clear();
   judge();
 }

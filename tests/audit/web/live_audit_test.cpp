@@ -195,6 +195,19 @@ TEST_CASE("another program's snapshot of some devices counts, under any of their
   CHECK(aisle.checklist() == "proven: swap+");
 }
 
+TEST_CASE("output from before the audit proves nothing, even of a device that the audit lacks") {
+  Aisle aisle;
+  const std::vector<DeviceReport> last_month = aisle.reports({"leaf001"});
+  aisle.wiring.unplug(aisle.port(kRail0));
+  std::vector<DeviceReport> tonight = aisle.reports();
+  std::erase_if(tonight, [](const DeviceReport& report) { return report.device == "leaf001"; });
+  aisle.store(tonight);
+  aisle.serve();
+  CHECK(aisle.checklist() == "open: connect");
+  aisle.store(last_month, {"leaf001"});
+  CHECK(aisle.checklist() == "open: connect");
+}
+
 TEST_CASE("with no whole snapshot, nothing passes until every cable is seen") {
   Aisle aisle;
   aisle.serve();
