@@ -27,6 +27,14 @@ groups:
           summary: "The cabling audit could not verify everything"
           description: "`zaudit check` says what evidence is lacking."
 
+      - alert: ZauditPartOnly
+        expr: zaudit_whole_fabric == 0
+        labels:
+          severity: warning
+        annotations:
+          summary: "The cabling audit's metrics are of a part of the fabric only"
+          description: "A run with --rack or --only wrote them, and hides every fault elsewhere."
+
       - alert: ZauditDevicesNotCollected
         expr: zaudit_devices{table="failed"} > 0
         labels:

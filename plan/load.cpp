@@ -106,6 +106,16 @@ Plan read_plan(const std::filesystem::path& path, Mistakes& mistakes, uint32_t s
   return plan;
 }
 
+std::vector<std::filesystem::path> tables_of_plan(const std::filesystem::path& path) {
+  std::vector<std::filesystem::path> tables;
+  if (!is_regular_file(path)) return tables;  // a pipe can be read only once
+  const PlanFile file = open_plan_file(path);
+  if (file.kind != PlanFile::Kind::yaml_plan) return tables;
+  if (file.yaml.has("cables")) tables.emplace_back(read_list_source(file.yaml).file);
+  if (file.yaml["devices"]) tables.emplace_back(file.yaml["devices"].path());
+  return tables;
+}
+
 Plan load_plan(const std::filesystem::path& path) {
   Mistakes mistakes;
   Plan plan = read_plan(path, mistakes);

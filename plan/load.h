@@ -1,6 +1,7 @@
 #pragma once
 
 #include <filesystem>
+#include <vector>
 
 #include "model/plan.h"
 #include "plan/mistake.h"
@@ -14,5 +15,8 @@ Plan read_plan(const std::filesystem::path& path, Mistakes& mistakes, uint32_t s
 
 /// As read_plan, but throws Error, which lists them, where any mistake is an error.
 Plan load_plan(const std::filesystem::path& path);
+
+/// The files of cables and of devices that a readable plan names.
+std::vector<std::filesystem::path> tables_of_plan(const std::filesystem::path& path);
 
 }  // namespace zaudit

@@ -7,7 +7,7 @@ namespace {
 
 Exit run_check(const Arguments& arguments) {
   const std::optional<int64_t> id = arguments.integer("--snapshot", 1);
-  const Plan plan = load_plan_and_warn(arguments.text("--plan"));
+  const Plan plan = load_plan_to_judge(arguments);
   const Judging judging = read_judging(arguments, plan);
   Database database = open_database(arguments, Database::Access::update);
   return judge(judging, plan, database.load(id), database);

@@ -9,6 +9,7 @@
 #include "audit/judging.h"
 #include "model/error.h"
 #include "model/spelling.h"
+#include "plan/load.h"
 
 namespace zaudit {
 namespace {
@@ -66,17 +67,25 @@ fs::path resolved_path(const fs::path& path) {
 
 /// A long collection should not end in a mistyped path, nor a report replace an input.
 void refuse_unusable_files(const std::vector<ReportOutput>& outputs, const Arguments& arguments) {
+  std::vector<std::string> files;
+  for (const ReportOutput& output : outputs) files.push_back(output.file);
+  files.push_back(arguments.text("--record"));
+  std::erase(files, "");
+  if (files.empty()) return;
   std::vector<std::pair<fs::path, std::string_view>> taken{
       {resolved_path(arguments.text("--db")), "it is the database"},
       {resolved_path(arguments.text("--plan")), "it is the plan"}};
-  for (const ReportOutput& output : outputs) {
+  for (const fs::path& table : tables_of_plan(arguments.text("--plan"))) {
+    taken.emplace_back(resolved_path(table), "the plan reads it");
+  }
+  for (const std::string& file : files) {
     std::error_code ignored;
-    const fs::file_status status = fs::status(output.file, ignored);
-    if (output.file.empty() || is_other(status)) continue;
+    const fs::file_status status = fs::status(file, ignored);
+    if (is_other(status)) continue;
     const auto refuse = [&](std::string_view cause) {
-      throw Error(output.file, "", fmt::format("cannot write: {}", cause));
+      throw Error(file, "", fmt::format("cannot write: {}", cause));
     };
-    const fs::path path = resolved_path(output.file);
+    const fs::path path = resolved_path(file);
     if (is_directory(status)) refuse(system_cause(EISDIR));
     if (access((path.parent_path() / ".").c_str(), W_OK) != 0) refuse(system_cause(errno));
     for (const auto& [other, why] : taken) {

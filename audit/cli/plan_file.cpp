@@ -34,6 +34,11 @@ Plan load_plan_and_warn(const std::string& path) {
   return plan;
 }
 
+Plan load_plan_to_judge(const Arguments& arguments) {
+  const std::string path = arguments.text("--plan");
+  return arguments.has("--quiet") ? load_plan(path) : load_plan_and_warn(path);
+}
+
 std::string format_by_ending(const Arguments& arguments, const std::vector<std::string>& endings) {
   std::string format = arguments.text("--format");
   for (const std::string& ending : endings) {

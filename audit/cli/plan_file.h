@@ -13,6 +13,8 @@ Option plan_argument(std::string name = "PLAN",
 
 /// As load_plan, and prints its first few warnings: a row that was left out is not audited.
 Plan load_plan_and_warn(const std::string& path);
+/// --plan. With --quiet it prints no warning, which cron would mail every night.
+Plan load_plan_to_judge(const Arguments& arguments);
 
 /// --format, or without it the ending of --output if that is among `endings`. Throws Error where a
 /// workbook would go to a terminal.

@@ -72,7 +72,7 @@ Exit run_on_fleet(const Arguments& arguments, const Plan& plan, Judging& judging
 }
 
 Exit run_run(const Arguments& arguments) {
-  const Plan plan = load_plan_and_warn(arguments.text("--plan"));
+  const Plan plan = load_plan_to_judge(arguments);
   Judging judging = read_judging(arguments, plan);
   const bool saved = arguments.has("--from");
   if (!saved && !collects_locally(arguments)) return run_on_fleet(arguments, plan, judging);

@@ -1,10 +1,8 @@
 #include "audit/cli/signing_off.h"
 
 #include <fmt/format.h>
-#include <unistd.h>
 
 #include <algorithm>
-#include <cerrno>
 #include <ctime>
 
 #include "audit/cli/interrupts.h"
@@ -49,20 +47,7 @@ void ask_for_sign_off(const Arguments& arguments, const Soak* soak, Judging& jud
     return;
   }
   const fs::path given = arguments.text("--record");
-  const fs::path folder = (given.empty() ? fs::path(arguments.text("--db")) : given).parent_path();
-  // A soak takes hours, so this must not wait for its end.
-  if (!given.empty()) {
-    std::error_code absent;
-    if (is_directory(given, absent)) throw Error(given.string(), "", "it is a folder");
-    if (equivalent(given, arguments.text("--plan"), absent) ||
-        absolute(given).lexically_normal() ==
-            fs::absolute(arguments.text("--db")).lexically_normal()) {
-      throw Error(given.string(), "", "--record would replace the plan or the database");
-    }
-    if (access(folder.empty() ? "." : folder.c_str(), W_OK | X_OK) != 0) {
-      throw Error(given.string(), "", "cannot write: " + system_cause(errno));
-    }
-  }
+  const fs::path folder = fs::path(arguments.text("--db")).parent_path();
   judging.on_report = [=, quiet = judging.quiet,
                        started_at = std::time(nullptr)](const Report& report) {
     const fs::path file =

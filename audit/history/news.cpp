@@ -50,7 +50,8 @@ std::string chat_message(const Judgement& judgement, const Run& run, const Chang
   constexpr size_t kMostLinesOfAKind = 5;
   const CableCounts& n = run.cables;
   std::string text = fmt::format(
-      "zaudit: {}. {} of {} ok. Findings: {}.\n```\n{}\n", name_of(run.verdict), with_commas(n.ok),
+      "zaudit{}: {}. {} of {} ok. Findings: {}.\n```\n{}\n",
+      run.whole ? "" : ", on a part of the fabric", name_of(run.verdict), with_commas(n.ok),
       count_of(n.planned, "cable"), change_counts(changes),
       chat_text(fmt::format("{}, snapshot {} {}", run.plan_source, run.snapshot, run.scope_text)));
   for (const std::string& obstacle : judgement.result.obstacles) text += chat_text(obstacle) + '\n';
@@ -75,6 +76,7 @@ std::string webhook_body(const Judgement& judgement, const Run& run, const Chang
   body["previous_verdict"] = changes.since ? Json(name_of(changes.since->verdict)) : Json();
   body["plan"] = run.plan_source;
   body["snapshot"] = run.snapshot;
+  body["scope"] = run.whole ? Json() : Json(run.scope_text);
   body["checked_at"] = format_time(run.checked_at);
   for (const std::string_view name : enum_names(Change{})) {
     body["counts"][std::string(name)] = changes.count(*parse_enum<Change>(name));

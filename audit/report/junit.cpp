@@ -50,9 +50,11 @@ JunitCase finding_case(const Finding& finding) {
                                               : finding.advice.str()};
 }
 
-JunitCase verdict_case(const AuditResult& result) {
+JunitCase verdict_case(const Report& report) {
+  const AuditResult& result = report.result;
+  const SnapshotInfo& info = report.snapshot.info;
   const CableCounts& n = result.cables;
-  return {.name = "verdict",
+  return {.name = info.whole() ? "verdict" : fmt::format("verdict of {} alone", info.scope_text),
           .outcome = result.verdict == Verdict::pass   ? CaseOutcome::passed
                      : result.verdict == Verdict::fail ? CaseOutcome::failure
                                                        : CaseOutcome::error,
@@ -118,7 +120,7 @@ void write_junit(const Report& report, std::ostream& out) {
     count(suites[name], test.outcome);
     suites[name].sole = std::move(test);
   };
-  add_sole("audit", verdict_case(report.result));
+  add_sole("audit", verdict_case(report));
   for (const Finding& finding : report.result.findings) {
     JunitSuite& suite = suites[finding.rule];
     suite.findings.push_back(&finding);

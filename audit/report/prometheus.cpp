@@ -87,6 +87,8 @@ void write_prometheus(const Report& report, std::ostream& out) {
   for (const std::string_view name : enum_names(result.verdict)) {
     verdict.set("verdict", name, name == name_of(result.verdict) ? 1 : 0);
   }
+  Gauge(out, "whole_fabric", "1 if the last run judged the whole fabric, 0 if a part of it.")
+      .set(report.snapshot.info.whole() ? 1 : 0);
   write_cable_gauges(result.cables, out);
   write_finding_gauges(result, out);
   write_device_gauges(report, out);
@@ -98,7 +100,7 @@ void write_prometheus(const Report& report, std::ostream& out) {
     }
   }
   Gauge(out, "snapshot", "The id of the snapshot that was judged.").set(report.snapshot.info.id);
-  Gauge(out, "evidence_timestamp_seconds", "When the oldest neighbour table in use was captured.")
+  Gauge(out, "evidence_timestamp_seconds", "When the oldest table in use was captured.")
       .set(result.evidence_at);
   Gauge(out, "last_run_timestamp_seconds", "When the last run judged the fabric.")
       .set(result.checked_at);

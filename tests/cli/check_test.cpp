@@ -62,6 +62,7 @@ TEST_CASE_FIXTURE(SmallSite, "bad options are refused before anything is written
       {{"--output", "."}, "Is a directory"},
       {{"--output", "./zaudit.db"}, "it is the database"},
       {{"--output", "plan.yaml"}, "it is the plan"},
+      {{"--also", "cables.csv"}, "the plan reads it"},
       {{"--output", "a.json", "--also", "csv:a.json"}, "two outputs name it"},
       {{"--also", "report.pdf"}, "--also takes FORMAT:FILE"},
       {{"--explain", "leaf1"}, "--explain takes DEVICE:PORT"},

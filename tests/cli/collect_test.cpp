@@ -158,7 +158,9 @@ TEST_CASE("bad usage is refused before a device is asked or a database is made")
       {{"--save", "plan.yaml"}, "plan.yaml: "},
       {{"--record", "r.json"}, "--record goes with --acceptance or --soak"},
       {{"--soak", "1h", "--record", "no/r.json"}, "no/r.json: cannot write"},
-      {{"--acceptance", "--record", "plan.yaml"}, "would replace the plan"},
+      {{"--acceptance", "--record", "plan.yaml"}, "it is the plan"},
+      {{"--acceptance", "--record", "r.json", "--also", "./r.json"}, "two outputs name it"},
+      {{"--also", "devices.csv"}, "devices.csv: cannot write: the plan reads it"},
       {{"--interval", "5"}, "--interval goes with --soak"}};
   for (const auto& [arguments, message] : cases) {
     const ProcessResult result = fleet.command("run", arguments);

@@ -67,6 +67,16 @@ TEST_CASE_FIXTURE(SmallSite, "a quiet run speaks only of what is new") {
   CHECK(JsonDocument(read("report.json")).root()["verdict"].text() == "fail");
 }
 
+TEST_CASE_FIXTURE(SmallSite, "a quiet run does not repeat the plan's warnings every night") {
+  write("cables.csv", read("cables.csv") + "gpu1,eth0,leaf1,swp1\n");
+  write_dumps(sound_cables());
+  const std::vector<std::string> night = {"run",    "--plan", "plan.yaml",
+                                          "--from", "dumps",  "--quiet"};
+  CHECK(zaudit(night).err == "");
+  CHECK(check({"--quiet"}).err == "");
+  CHECK_HAS(check().err, "warning");
+}
+
 TEST_CASE_FIXTURE(SmallSite, "a waiver that ran out is news, and so is a lost pass") {
   store(1, swapped_cables());
   write_plan("waivers: [{rule: miscabled, until: 2999-01-01, reason: known}]\n");
@@ -150,6 +160,21 @@ TEST_CASE_FIXTURE(SmallSite, "promtool accepts the metrics, and the alerts fire 
   expect_alerts({"ZauditIncomplete", "ZauditDevicesNotCollected"});
   store(1, swapped_cables());
   expect_alerts({"ZauditCablesWrong", "ZauditEvidenceOld"});
+  remove(path() / "zaudit.db");
+  zaudit({"run", "--plan", "plan.yaml", "--from", "dumps", "--only", "gpu2"});
+  expect_alerts({"ZauditPartOnly"});
+}
+
+TEST_CASE_FIXTURE(SmallSite, "a part's pass says in CI and in chat that it is a part's") {
+  const HttpServer server([](const ServedRequest&) { return ServedReply{200, "ok"}; });
+  store(1, swapped_cables());
+  check({"--webhook", server.url()});
+  store(2, reports_of(swapped_cables()), {"gpu2"});
+  CHECK_HAS(check({"--snapshot", "2", "--format", "junit", "--webhook", server.url()}).out,
+            "name=\"verdict of --device gpu2 alone\"");
+  const JsonDocument body(server.requests().back().body);
+  CHECK_HAS(body.root()["text"].string(), "zaudit, on a part of the fabric: pass.");
+  CHECK(body.root()["scope"].string() == "--device gpu2");
 }
 
 TEST_CASE_FIXTURE(SmallSite, "a webhook hears of each change once, even after a failure") {
