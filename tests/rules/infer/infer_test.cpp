@@ -100,19 +100,20 @@ TEST_CASE("a fabric that is no ZCube is told which condition fails") {
   const auto socket = [](const Plan& plan, CableId cable) {
     return to_string(link_of(plan, cable)[0]);
   };
-  CHECK(refuted(zcube, [&](const Plan& plan, Hall& hall) {
-          for (CableId gpu = 0; gpu < 64; ++gpu) {
-            if ((gpu + gpu / 8) % 2 == 0)
-              hall.swap(socket(plan, 2 * gpu), socket(plan, 2 * gpu + 1));
-          }
-        }) == "dual_homed");
+  const auto cross_half = [&](const Plan& plan, Hall& hall) {
+    for (CableId gpu = 0; gpu < 64; ++gpu) {
+      if ((gpu + gpu / 8) % 2 == 0) hall.swap(socket(plan, 2 * gpu), socket(plan, 2 * gpu + 1));
+    }
+  };
+  CHECK(refuted(zcube, cross_half) == "dual_homed");
   // Both ports by rail: the second as the first.
-  CHECK(refuted(zcube, [&](const Plan& plan, Hall& hall) {
-          for (CableId gpu = 0; gpu < 64; ++gpu) {
-            const CableId mirror = gpu % 8 * 8 + gpu / 8;
-            if (gpu < mirror) hall.swap(socket(plan, 2 * gpu + 1), socket(plan, 2 * mirror + 1));
-          }
-        }) == "gpu_mapping");
+  const auto both_by_rail = [&](const Plan& plan, Hall& hall) {
+    for (CableId gpu = 0; gpu < 64; ++gpu) {
+      const CableId mirror = gpu % 8 * 8 + gpu / 8;
+      if (gpu < mirror) hall.swap(socket(plan, 2 * gpu + 1), socket(plan, 2 * mirror + 1));
+    }
+  };
+  CHECK(refuted(zcube, both_by_rail) == "gpu_mapping");
 }
 
 TEST_CASE("as built, any fabric passes against its own list") {
