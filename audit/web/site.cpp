@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <ctime>
 #include <nlohmann/json.hpp>
 #include <sstream>
@@ -57,6 +58,12 @@ WebReply metrics_reply(const LiveView& view, const WebRequest& /*request*/) {
 
 WebReply checklist_reply(const LiveView& view, const WebRequest& request) {
   const auto rack = request.query.find("rack");
+  // An empty list would say that the rack is done.
+  if (rack != request.query.end() &&
+      std::ranges::none_of(view.report.plan.devices,
+                           [&](const Device& device) { return device.rack == rack->second; })) {
+    return error_reply(404, "the plan has no rack \"" + rack->second + "\"");
+  }
   Json tasks = Json::array();
   for (const Task& task : view.tasks) {
     if (rack != request.query.end() && task.rack != rack->second) continue;

@@ -5,6 +5,7 @@ namespace zaudit::testing {
 namespace {
 
 constexpr std::string_view kServedPlan = R"(zcube: {gpus: 16, gpus_per_switch: 4}
+devices: devices.csv
 collect:
   - {match: "leaf008", via: none}
   - {match: "*", via: exec, command: [cat, "live/{device}.json"]}
@@ -15,6 +16,7 @@ constexpr const char* kServedToken = "0123456789abcdef";
 struct ServedFabric : Scratch {
   ServedFabric() {
     write("plan.yaml", kServedPlan);
+    write("devices.csv", "name,rack\nleaf008,R8\n");
     simulate({"--faults", "1", "--kind", "crossed-nic"});
     REQUIRE(zaudit({"import", "live"}).succeeded());
   }
@@ -44,7 +46,8 @@ TEST_CASE("the API and the metrics follow a re-check") {
   CHECK_HAS(served.get("metrics").body, R"(state="miscabled"} 2)");
   CHECK_HAS(served.get("api/explain?port=leaf001:swp5").body, "leaf002:swp5");
   CHECK(served.get("api/explain?port=leaf001:swp99").status == 404);
-  CHECK(served.get("api/checklist?rack=R9").body == "[]\n");
+  CHECK(served.get("api/checklist?rack=R8").body == "[]\n");
+  CHECK(served.get("api/checklist?rack=R9").status == 404);
   CHECK(served.get("plan.yaml").status == 404);
 
   const std::string order = first_repair_order(served);
