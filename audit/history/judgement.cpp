@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <ctime>
+#include <set>
 #include <unordered_map>
 #include <unordered_set>
 
@@ -18,6 +19,19 @@ bool has_readings(const DeviceReport& report) {
                              [](const PortFacts& port) { return port.readings != PortReadings(); });
 }
 
+/// Snapshots that nobody checked are passed over, or what grew before them would never be told.
+std::optional<int64_t> last_audited_sample(int64_t snapshot, const Database& database) {
+  const std::optional<int64_t> last = database.sampled_before(snapshot);
+  if (!last) return std::nullopt;
+  std::set<int64_t> checked;
+  for (const Run& run : database.runs()) checked.insert(run.snapshot);
+  for (auto id = last; id && !checked.empty() && *id >= *checked.begin();
+       id = database.sampled_before(*id)) {
+    if (checked.contains(*id)) return id;
+  }
+  return last;
+}
+
 /// The snapshot that counters are compared with. A device that gave none that night has those of a
 /// night before, or what grew while it was unheard would never be judged.
 std::optional<Snapshot> earlier_sample(const Snapshot& snapshot, const Database& database) {
@@ -27,7 +41,7 @@ std::optional<Snapshot> earlier_sample(const Snapshot& snapshot, const Database&
     if (has_readings(report)) sampled.insert(report.device);
   }
   std::optional<int64_t> id =
-      sampled.empty() ? std::nullopt : database.sampled_before(snapshot.info.id);
+      sampled.empty() ? std::nullopt : last_audited_sample(snapshot.info.id, database);
   if (!id) return std::nullopt;
   Snapshot earlier = database.load(id);
   std::unordered_map<std::string_view, DeviceReport*> unheard;

@@ -17,7 +17,7 @@ struct Judgement {
   std::vector<bool> counters_compared;  // by CableId
 };
 
-/// Resolves and audits. Counters are compared with `soak_start`, or else with the last snapshot
+/// Resolves and audits. Counters are compared with `soak_start`, or else with the last audit
 /// before this one that has any, of the whole fabric or of the same part.
 Judgement judge_snapshot(const Plan& plan, const Snapshot& snapshot, const Database& database,
                          const AuditOptions& options = {}, const Snapshot* soak_start = nullptr);

@@ -163,6 +163,18 @@ TEST_CASE_FIXTURE(HistorySite, "errors that grew while a device was unheard are 
   CHECK(night(5, 900).status == 0);
 }
 
+TEST_CASE_FIXTURE(HistorySite, "a snapshot that nobody checked does not use up the errors") {
+  const auto sample = [&](int day, uint64_t errors) {
+    store(day, with_port_table({.readings = {.crc_errors = errors}}));
+  };
+  sample(1, 0);
+  sample(2, 10);
+  CHECK_HAS(check().out, "10 CRC errors in the last 24 h");
+  sample(3, 50);
+  sample(4, 50);
+  CHECK_HAS(check().out, "40 CRC errors in the last 2 d");
+}
+
 TEST_CASE_FIXTURE(HistorySite, "a part's counters are compared with its own last look") {
   const auto look = [&](int day, uint64_t errors, std::vector<std::string> scope) {
     store(day, with_port_table({.readings = {.crc_errors = errors}}), std::move(scope));
