@@ -77,7 +77,7 @@ DeviceReport read_part_of(const std::string& device, const SavedFile& file) {
 
 /// Whether the content may overrule the path, and so must be read before devices are handed over.
 bool is_named_by_content(const SavedFile& file) {
-  if (!file.firm) return true;
+  if (!file.firm || !file.port.empty()) return true;
   const std::string extension = file.path.extension().string();
   if (is_among(extension, ".json .pcap .pcapng .snmprec")) return false;
   std::error_code error;
@@ -98,6 +98,13 @@ bool wraps_name(const std::string& file_name, std::string_view prompt) {
          is_gap(padded[at + prompt.size()]);
 }
 
+/// Whether a file that is named like a port, such as rdma01.json, holds a device's whole table.
+bool is_device_named_like_port(const SavedFile& file, const Table<Sighting>& neighbors) {
+  const auto is_on_port = [&](const Sighting& row) { return row.port == file.port; };
+  return !file.port.empty() && neighbors.status.state == TableState::complete &&
+         !neighbors.rows.empty() && std::ranges::none_of(neighbors.rows, is_on_port);
+}
+
 std::vector<DeviceReport> read_and_name(const SavedFile& file) {
   constexpr std::string_view kFactoryNames = "localhost sonic cumulus switch router ubuntu debian";
   std::vector<DeviceReport> reports = read_saved_file(file);
@@ -107,7 +114,9 @@ std::vector<DeviceReport> read_and_name(const SavedFile& file) {
     const bool several = reports.size() > 1;
     const bool overrules = several ? !is_same_host(stated, file.device)
                                    : !is_factory && (!file.firm || wraps_name(file.device, stated));
-    report.device = !stated.empty() && overrules ? stated : Text(file.device);
+    const std::string& by_path =
+        is_device_named_like_port(file, report.neighbors) ? file.port : file.device;
+    report.device = !stated.empty() && overrules ? stated : Text(by_path);
   }
   return reports;
 }

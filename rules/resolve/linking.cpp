@@ -129,11 +129,12 @@ class Linker {
                                 : identified == 1 && could_be(fabric_, match, kept.device);
   }
 
-  /// Whether a row that could not be placed still names some other port than this one.
+  /// Whether a row that is not firmly placed still names some other port than this one.
   bool rules_out(const Match& match, PortId port) const {
     const Sighting& row = *match.sighting;
-    if (match.to != kNone || row.port_subtype != IdSubtype::interface_name || row.port_id_cut)
-      return false;
+    // Beside a MAC, the description is lldpd's own name for the port, and no free text.
+    if (match.to != kNone) return match.to != port && parse_mac(row.port_id);
+    if (row.port_subtype != IdSubtype::interface_name || row.port_id_cut) return false;
     const FabricDevice& device = fabric_.devices[ports_[port].device];
     if (parse_mac(row.port_id) || is_logical_port(device.platform, row.port_id)) return false;
     const std::string sent = canonical_port(device.platform, row.port_id);

@@ -4,6 +4,7 @@
 #include <unordered_set>
 
 #include "model/spelling.h"
+#include "rules/resolve/breakouts.h"
 #include "rules/resolve/owners.h"
 #include "rules/resolve/port_spelling.h"
 
@@ -324,37 +325,22 @@ class PortIdentifier {
     device.other_naming =
         !known.planned.empty() && known.uses_other_scheme && !known.uses_planned_scheme;
     if (known.others.empty() && known.guessed.empty()) return;
-    std::unordered_multimap<uint32_t, PortId> planned_in_cage;
     for (const auto& [key, port] : known.planned) {
-      if (spelled_[port]->cage != kNone) planned_in_cage.emplace(spelled_[port]->cage, port);
       FabricPort& entry = fabric_.ports[port];
       if (known.whole_table && entry.facts == nullptr && !device.other_naming) {
         entry.standing = Standing::not_configured;
       }
     }
+    std::vector<PortId> present;
     for (const auto* listed : {&known.others, &known.guessed}) {
       for (const auto& [key, port] : *listed) {
         FabricPort& entry = fabric_.ports[port];
         if (entry.standing == Standing::logical) continue;
         if (device.other_naming) entry.standing = Standing::unfamiliar;
-        const auto [first, last] = planned_in_cage.equal_range(spelled_[port]->cage);
-        for (auto sibling = first; sibling != last; ++sibling)
-          compare_breakout(port, sibling->second);
+        present.push_back(port);
       }
     }
-  }
-
-  /// `present` is a port that the device has, and `planned` one that the plan has in its cage.
-  void compare_breakout(PortId present, PortId planned) {
-    FabricPort& wanted = fabric_.ports[planned];
-    const bool lacking =
-        wanted.standing == Standing::not_configured || wanted.standing == Standing::other_breakout;
-    // Some platforms list a broken-out cage's own name beside its lanes.
-    const bool unlike =
-        wanted.facts == nullptr && spelled_[present]->lane != spelled_[planned]->lane;
-    if (!lacking && !unlike) return;
-    wanted.standing = Standing::other_breakout;
-    if (!is_planned(present)) fabric_.ports[present].standing = Standing::other_breakout;
+    mark_other_breakouts(plan_, id, present, spelled_, fabric_);
   }
 
   const Plan& plan_;

@@ -99,7 +99,23 @@ class StateJudge {
   }
 
   bool is_ignored_end(PortId port, DeviceId far_device) const {
-    return is_left_out(port) || (device_of(port).host && is_foreign(far_device));
+    return is_left_out(port) ||
+           (device_of(port).host && (is_foreign(far_device) || is_on_shared_network(port)));
+  }
+
+  /// Whether a host's port hears several devices and none of the fabric's ports, as it does on a
+  /// management network that floods LLDP.
+  bool is_on_shared_network(PortId id) const {
+    const std::span<const Match> rows = fabric_.matches_at(id);
+    const auto is_outside = [&](const Match& match) {
+      if (is_foreign(match.device)) return true;
+      return !is_planned(match.to) &&
+             (fabric_.devices[match.device].host || (match.to != kNone && is_left_out(match.to)));
+    };
+    const auto is_another = [&](const Match& match) {
+      return match.device != kNone && match.device != rows.front().device;
+    };
+    return std::ranges::any_of(rows, is_another) && std::ranges::all_of(rows, is_outside);
   }
 
   /// Whether an unplanned port might be a planned one under another name or breakout.

@@ -145,7 +145,22 @@ std::string nvue_port(std::string_view port, const std::vector<std::string_view>
 const std::string kNvueDetails = kLldpdRule + "LLDP neighbors:\n" + kLldpdRule +
                                  nvue_port("swp1", {"a"}) + nvue_port("swp2", {"b", "c"});
 
+const std::string kNarrowSrlinux =
+    "+----------+----------+----------+----------+\n"
+    "|   Name   | Neighbor | Neighbor | Neighbor |\n"
+    "|          |  System  | Chassis  |   Port   |\n"
+    "|          |   Name   |    ID    |          |\n"
+    "+==========+==========+==========+==========+\n"
+    "| ethernet | spine12. | 02:00:00 | swp7     |\n"
+    "| -1/49    | dc1      | :00:00:0 |          |\n"
+    "|          |          | 1        |          |\n"
+    "| mgmt0    | oob      | 7        | ethernet |\n";
+
 const std::vector<NeighborCase> kNeighborCases = {
+    {"SR Linux on a narrow terminal",
+     kNarrowSrlinux + "|          |          |          | -1/2     |\n+----------+\n",
+     "ethernet-1/49 spine12.dc1 swp7; mgmt0 oob ethernet-1/2"},
+    {"and cut inside a row", kNarrowSrlinux, "ethernet-1/49 spine12.dc1 swp7", TableState::partial},
     {"NVUE's details have the rule below the port", kNvueDetails + kLldpdRule,
      "swp1 a swp7; swp2 b swp7; swp2 c swp7"},
     {"and that rule does not close them", kNvueDetails + nvue_port("swp3", {}),

@@ -223,6 +223,7 @@ TEST_CASE("files are filed under the device that their name, folder or prompts g
       {{{"leaf1/nbrs.txt", table}, {"leaf2/nbrs.txt", table}}, "leaf1:2/0 leaf2:2/0"},
       {{{"day1/leaf1.txt", table}, {"day2/leaf1.txt", ports}, {"hall2/border.txt", table}},
        "border:2/0 leaf1:2/3"},
+      {{{"hall2/rdma01.txt", table}, {"hall2/leaf1.txt", table}}, "leaf1:2/0 rdma01:2/0"},
       {{{"putty.log", log("leaf1")}}, "leaf1:2/3"},
       {{{"row4.log", log("leaf1") + log("leaf2")}}, "leaf1:2/3 leaf2:2/3"},
       {{{"leaf1.log", log("sonic")}, {"leaf2.log", log("sonic")}}, "leaf1:2/3 leaf2:2/3"},

@@ -14,6 +14,14 @@ TEST_CASE("port names tell hosts from switches where nothing else does") {
       {"on a bridge that floods", cumulus + "see s:eth0 oob:swp3; see s:eth0 h:eno1",
        "pass: ok | ignored"},
       {"on SONiC", sonic + "see s:eth0 oob:swp3", "pass: ok | ignored"},
+      {"hosts hear each other on the front end",
+       cumulus + "cable g:eth2 s:swp2; link g:eth2 s:swp2; link h:eno1 g:eno1; see h:eno1 oob:swp1",
+       "pass: ok ok | ignored"},
+      {"hosts that are joined directly",
+       cumulus + "cable g:eth2 s:swp2; link g:eth2 s:swp2; link h:eno1 g:eno1",
+       "fail: ok ok | extra"},
+      {"an old entry hides no cable into the fabric",
+       cumulus + "link h:eth7 s:swp9; see h:eth7 oob:swp1", "fail: ok | extra"},
       {"a host's eth0 in the fabric", cumulus + "link h:eth0 s:swp9", "fail: ok | extra"},
       {"a planned cable in eth0", "cable h:eth2 s:swp1; see h:eth2 s:eth0", "fail: miscabled"},
       {"a switch that calls itself Linux",
@@ -82,6 +90,9 @@ TEST_CASE("the plan does not fill in what a sighting leaves open") {
        "pass: ok ok"},
       {"a host that names another port",
        two + "see h:eth2 s:swp1; see s:swp1 h:eno1 subtype=ifname", "incomplete: unverified ok"},
+      {"or describes another beside its MAC",
+       two + "see h:eth2 s:swp1; see s:swp1 h:02:00:00:00:00:01 desc=eth4",
+       "incomplete: unverified ok"},
       {"or its bond", two + "see h:eth2 s:swp1; see s:swp1 h:bond0 subtype=ifname", "pass: ok ok"},
       {"a VLAN speaks beside its port",
        "cable h:p0 s:swp1; see s:swp1 h:p0 chassis=02:00:00:00:00:0a; see s:swp1 h:p0.100 "
@@ -90,6 +101,21 @@ TEST_CASE("the plan does not fill in what a sighting leaves open") {
       {"one host's name with another's MAC", macs + "see s:swp1 h:p0 chassis=02:00:00:00:00:0b",
        "incomplete: unverified ok | not-collected", "could be h, g"},
       {"or with a new MAC", macs + "see s:swp1 h:p0 chassis=02:00:00:00:00:0c", "pass: ok ok"},
+  };
+  for (const CablingCase& row : cases) check_cabling_case(row);
+}
+
+TEST_CASE("a wrong breakout sends nobody to any cable of its cage") {
+  const std::string plan =
+      "device s platform=eos; cable h:p0 s:Ethernet1/1; cable h:p1 s:Ethernet1/5; table s;";
+  const char* const configured = "incomplete: unverified unverified | not-collected port-config";
+  const CablingCase cases[] = {
+      {"the first lane has the cage's name", plan + "port s:Et1/1 down; ports s", configured},
+      {"in a list that may be partial", plan + "port s:Et1/1 down", configured},
+      {"a list of the ports that are up", plan + "port s:Et1/1 up; see s:Et1/1 h:p0",
+       "fail: ok missing"},
+      {"the right breakout", plan + "port s:Et1/1 down; port s:Et1/5 down; ports s",
+       "fail: missing missing"},
   };
   for (const CablingCase& row : cases) check_cabling_case(row);
 }
