@@ -76,7 +76,8 @@ std::vector<std::string_view> words_of_name(std::string_view name) {
 }
 
 bool is_table_word(std::string_view word) {
-  return is_among(lower(word), kTableWords);
+  const std::string text = lower(word);
+  return is_among(text, kTableWords) || (text.starts_with("lldp") && parse_integer(text.substr(4)));
 }
 
 bool is_saving_word(std::string_view word) {
@@ -98,6 +99,9 @@ std::string device_among(const std::vector<std::string_view>& words) {
   if (is_table_word(*first)) first = std::ranges::find_if_not(words, names_no_device);
   auto last = std::find_if_not(words.rbegin(), words.rend(), names_no_device).base();
   last = std::find_if(last, words.end(), is_table_word);
+  // Where only its end has a number, the whole is the name: sw-snmp-1.
+  const auto numbered = [](std::string_view word) { return std::ranges::any_of(word, is_digit); };
+  if (std::none_of(first, last, numbered) && parse_integer(words.back())) last = words.end();
   return {first->data(), last[-1].data() + last[-1].size()};
 }
 

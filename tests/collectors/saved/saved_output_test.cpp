@@ -221,6 +221,8 @@ TEST_CASE("files are filed under the device that their name, folder or prompts g
         {"10.0.0.7-lldp.txt", table}},
        "10.0.0.7:2/0 data-01:2/0 data-02:2/0 gpu-01:2/0 gpu-a1:2/0"},
       {{{"leaf1/nbrs.txt", table}, {"leaf2/nbrs.txt", table}}, "leaf1:2/0 leaf2:2/0"},
+      {{{"sw-snmp-1.txt", table}, {"leaf1-lldp-2.txt", table}, {"leaf2/lldp0.txt", table}},
+       "leaf1:2/0 leaf2:2/0 sw-snmp-1:2/0"},
       {{{"day1/leaf1.txt", table}, {"day2/leaf1.txt", ports}, {"hall2/border.txt", table}},
        "border:2/0 leaf1:2/3"},
       {{{"hall2/rdma01.txt", table}, {"hall2/leaf1.txt", table}}, "leaf1:2/0 rdma01:2/0"},
