@@ -179,7 +179,8 @@ ImportedDevice import_device(const std::string& device, DeviceFiles& known, Text
 }  // namespace
 
 void intern_report(DeviceReport& report, TextPool& pool) {
-  intern_rows(report.neighbors, pool);
+  // The readers of lldpd's output share their texts as they go.
+  if (!report.neighbors.status.format.starts_with("lldpd")) intern_rows(report.neighbors, pool);
   intern_rows(report.ports, pool);
   intern_rows(report.pci, pool);
 }

@@ -36,6 +36,8 @@ Cell to_cell(const Value& value, StringWriter& strings) {
   } else if constexpr (std::floating_point<Value>) {
     // JSON has no NaN or infinity, and SQLite does not keep the sign of a zero.
     return std::isfinite(value) ? std::bit_cast<Cell>(value + 0.0) : kNullCell;
+  } else if constexpr (std::same_as<Value, Text>) {
+    return strings.id_of_shared(value);
   } else if constexpr (std::convertible_to<Value, std::string_view>) {
     return strings.id_of(value);
   } else {

@@ -1,5 +1,7 @@
 #include <fmt/format.h>
 
+#include <algorithm>
+
 #include "db/contents.h"
 #include "db/database.h"
 #include "db/plans.h"
@@ -43,15 +45,32 @@ std::vector<Run> read_runs(const Connection& connection, std::string_view condit
   return runs;
 }
 
+std::optional<Cell> store_findings(const Connection& connection, StringWriter& strings,
+                                   std::span<const RecordedFinding> findings) {
+  // Most runs find what the last one found, which is quicker to see than to read every string.
+  constexpr size_t kMostCompared = 10'000;
+  Statement last(connection,
+                 "SELECT id FROM contents WHERE row_count = ? "
+                 "AND id = (SELECT findings FROM runs ORDER BY id DESC)");
+  if (findings.size() <= kMostCompared && last.with(std::ssize(findings)).next()) {
+    StringReader known(connection);
+    ContentReader rows(known, columns_of<RecordedFinding>());
+    if (std::ranges::equal(findings, rows.load<RecordedFinding>(last.integer(0)))) {
+      return last.integer(0);
+    }
+  }
+  ContentWriter rows(connection, columns_of<RecordedFinding>());
+  for (const RecordedFinding& finding : findings) rows.add_row(finding, strings);
+  return rows.finish();
+}
+
 }  // namespace
 
 void Database::record(const Run& run, const Plan& plan, std::span<const RecordedFinding> findings) {
   Transaction transaction(*connection_, Transaction::Kind::write);
   StringWriter strings(*connection_);
   const int64_t plan_id = store_plan(*connection_, strings, plan, run.plan_digest);
-  ContentWriter rows(*connection_, columns_of<RecordedFinding>());
-  for (const RecordedFinding& finding : findings) rows.add_row(finding, strings);
-  const std::optional<Cell> content = rows.finish();
+  const std::optional<Cell> content = store_findings(*connection_, strings, findings);
   strings.flush();
   const CableCounts& n = run.cables;
   Statement(*connection_, fmt::format("INSERT INTO runs (plan, findings, {}) "

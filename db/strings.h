@@ -20,6 +20,14 @@ class StringWriter {
 
   /// Null for the empty string.
   Cell id_of(std::string_view text);
+  /// The same, but a buffer that was asked about lately is not read again.
+  Cell id_of_shared(const Text& text) {
+    if (text.empty()) return kNullCell;
+    const auto address = reinterpret_cast<uintptr_t>(&text.str());
+    Recent& recent = recent_[(address * 0x9e3779b97f4a7c15) >> (64 - kRecentBits)];
+    if (&recent.text.str() != &text.str()) recent = {text, id_of(text)};
+    return recent.id;
+  }
   void flush() { insert_.flush(); }
 
  private:
@@ -31,6 +39,11 @@ class StringWriter {
     size_t end = 0;  // in bytes_; it starts where the one before ends
     Cell id = 0;
   };
+  struct Recent {
+    Text text;  // held, so that no other text can take its address
+    Cell id = 0;
+  };
+  static constexpr int kRecentBits = 14;
 
   void read_stored();
   Slot& slot_of(std::string_view text, uint32_t hash);
@@ -41,6 +54,7 @@ class StringWriter {
   std::vector<Slot> slots_;
   std::vector<Entry> entries_;
   std::string bytes_;
+  std::vector<Recent> recent_ = std::vector<Recent>(size_t{1} << kRecentBits);
 };
 
 /// Turns ids back into strings. Every use of an id shares one Text.
