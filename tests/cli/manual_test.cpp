@@ -59,6 +59,8 @@ TEST_CASE("bash and zsh complete commands, options, choices and files") {
     words=("$@"); CURRENT=$#; PREFIX=$words[-1]; . "$0")");
 }
 
+// The sanitizer builds compile several sources as one, so the linker cannot leave any of them out.
+#if !defined(__SANITIZE_ADDRESS__) && !defined(__SANITIZE_THREAD__)
 TEST_CASE("the collector for GPU hosts links none of the libraries that auditing needs") {
   const ProcessResult linked =
       run_process({.arguments = {"ldd", zaudit_path().string() + "-collect"}});
@@ -68,6 +70,7 @@ TEST_CASE("the collector for GPU hosts links none of the libraries that auditing
     CHECK_MESSAGE(!contains(linked.out, std::string(library) + "."), linked.out);
   }
 }
+#endif
 
 }  // namespace
 }  // namespace zaudit::testing
