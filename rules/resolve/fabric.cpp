@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "rules/resolve/device_identity.h"
+#include "rules/resolve/finer_breakout.h"
 #include "rules/resolve/linking.h"
 #include "rules/resolve/port_identity.h"
 #include "rules/resolve/states.h"
@@ -52,6 +53,7 @@ Fabric resolve(const Plan& plan, const Snapshot& snapshot) {
   Fabric fabric;
   const std::vector<FiledReport> reports = identify_devices(plan, snapshot, fabric);
   identify_ports(plan, reports, fabric);
+  mark_finer_breakouts(plan, fabric);
   order_matches_by_port(fabric);
   link_ports(fabric);
   decide_states(plan, snapshot.info, fabric);

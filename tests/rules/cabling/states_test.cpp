@@ -122,6 +122,26 @@ TEST_CASE("stale and flooded sightings neither pass nor fail a cable") {
   for (const CablingCase& row : cases) check_cabling_case(row);
 }
 
+TEST_CASE("a cage that is split more finely than planned sends nobody to its cable") {
+  Scenario scenario(
+      "device s platform=eos; cable h:p0 s:Ethernet1/1; table h; table s;"
+      "port s:Ethernet1/1 down speed=200000; port s:Ethernet1/5 down speed=200000; ports s");
+  const auto outcome = [&] {
+    const AuditResult result = scenario.judge();
+    return outcome_of(scenario, result);
+  };
+  CHECK(outcome() == "fail: missing");
+  scenario.plan.cables[0].speed_mbps = 400'000;
+  CHECK(outcome() == "incomplete: unverified | port-config");
+  scenario.plan.cables[0].speed_mbps = 200'000;
+  CHECK(outcome() == "fail: missing");
+  scenario.plan.clos = ClosDesign{.gpus = 1, .radix = 2, .gpus_per_host = 1, .tiers = 1};
+  scenario.plan.cables[0].speed_mbps = 0;
+  CHECK(outcome() == "incomplete: unverified | port-config");
+  scenario.snapshot.devices[1].ports.rows[0].module_present = false;
+  CHECK(outcome() == "fail: missing");
+}
+
 TEST_CASE("a scoped snapshot judges only the cables of its devices") {
   Scenario scenario(kProven + "cable g:p0 t:swp1; table t; see t:swp9 x:p0");
   scenario.snapshot.info.scope = {"h"};
