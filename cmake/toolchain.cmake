@@ -35,5 +35,6 @@ endif()
 
 find_program(MOLD mold)
 if(MOLD)
-  add_link_options(-fuse-ld=mold)
+  # Otherwise mold returns while it still holds the program open, and running it at once fails.
+  add_link_options(-fuse-ld=mold LINKER:--no-fork)
 endif()

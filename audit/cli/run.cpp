@@ -4,6 +4,7 @@
 #include "audit/cli/plan_file.h"
 #include "audit/cli/polling.h"
 #include "audit/cli/signing_off.h"
+#include "audit/cli/until_exit.h"
 #include "audit/judging.h"
 #include "audit/recording.h"
 #include "rules/resolve/device_names.h"
@@ -16,9 +17,9 @@ Exit run_on_saved_output(const Arguments& arguments, const Plan& plan, const Jud
   const Scope scope = read_scope(arguments, plan);
   ImportRequest request = read_import_request(arguments, "--from");
   Database database = open_database(arguments, Database::Access::write);
-  const Recording recording =
-      record_import(database, std::move(request), scope.snapshot_info(plan, "run --from"),
-                    {.keep = true, .quiet = judging.quiet});
+  const Recording& recording = until_exit(record_import(database, std::move(request),
+                                                        scope.snapshot_info(plan, "run --from"),
+                                                        {.keep = true, .quiet = judging.quiet}));
   return judge(judging, plan, recording.snapshot, database);
 }
 
@@ -72,7 +73,7 @@ Exit run_on_fleet(const Arguments& arguments, const Plan& plan, Judging& judging
 }
 
 Exit run_run(const Arguments& arguments) {
-  const Plan plan = load_plan_to_judge(arguments);
+  const Plan& plan = until_exit(load_plan_to_judge(arguments));
   Judging judging = read_judging(arguments, plan);
   const bool saved = arguments.has("--from");
   if (!saved && !collects_locally(arguments)) return run_on_fleet(arguments, plan, judging);
