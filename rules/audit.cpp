@@ -1,5 +1,7 @@
 #include "rules/audit.h"
 
+#include <algorithm>
+
 #include <map>
 
 #include "rules/checks/families.h"
@@ -45,6 +47,10 @@ AuditResult audit(const Evidence& evidence, const AuditOptions& options) {
   const Plan& plan = evidence.plan;
   check_rule_settings(plan);
   AuditResult result{.checked_at = evidence.now, .acceptance = options.acceptance};
+  // Spares a fabric that is all wrong the copies of a growing vector. Unused room is never touched.
+  const auto& states = evidence.fabric.states;
+  result.findings.reserve(states.size() - std::ranges::count(states, CableState::ok) +
+                          plan.devices.size());
   for (const Rule& rule : all_rules()) {
     if (rule.run == nullptr || !is_enabled(plan, rule.name)) continue;
     Findings findings(rule, plan, result);
