@@ -10,9 +10,9 @@ namespace {
 
 // A sanitizer reserves terabytes of addresses, so only time can be capped under one.
 #if defined(__SANITIZE_ADDRESS__) || defined(__SANITIZE_THREAD__)
-constexpr std::string_view kPlanCaps = "ulimit -t 60";
+constexpr std::string_view kResourceCaps = "ulimit -t 60";
 #else
-constexpr std::string_view kPlanCaps = "ulimit -t 20 -v 500000";
+constexpr std::string_view kResourceCaps = "ulimit -t 20 -v 500000";
 #endif
 
 std::string copies_of(std::string_view text, size_t count) {
@@ -63,9 +63,28 @@ TEST_CASE("a plan past a limit is refused by name, under caps on memory and time
       {"deep.dot", "graph G " + std::string(100'000, '{'), "nested more than 16 deep"}};
   const Scratch scratch;
   for (const auto& [name, content, refusal] : cases) {
-    const std::string script = fmt::format(R"({} && exec "$0" plan show "$1")", kPlanCaps);
+    const std::string script = fmt::format(R"({} && exec "$0" plan show "$1")", kResourceCaps);
     const ProcessResult result = run_process(
         {.arguments = {"bash", "-c", script, zaudit_path(), scratch.write(name, content)}});
+    CHECK(result.status == 2);
+    CHECK_HAS(result.err, name + ": ");
+    CHECK_HAS(result.err, refusal);
+  }
+}
+
+TEST_CASE("device output past a limit is refused by name, under caps on memory and time") {
+  const std::string zeros =
+      run_process({.arguments = {"gzip"}, .input = std::string(1'000'000, '\0')}).out;
+  const std::vector<std::array<std::string, 3>> cases = {
+      {"leaf1.json.gz", copies_of(zeros, 2000), "limit of 250 times its size"},
+      {"leaf2.xml", copies_of("<a>", 200'000) + copies_of("</a>", 200'000), "limit of 1024 levels"},
+      {"leaf3.txt", copies_of("\n", 9'000'000) + "x", "limit of 8,000,000"}};
+  const Scratch scratch;
+  for (const auto& [name, content, refusal] : cases) {
+    const std::string script = fmt::format(R"({} && exec "$0" import "$1")", kResourceCaps);
+    const ProcessResult result = run_process(
+        {.arguments = {"bash", "-c", script, zaudit_path(), scratch.write(name, content)},
+         .directory = scratch.path()});
     CHECK(result.status == 2);
     CHECK_HAS(result.err, name + ": ");
     CHECK_HAS(result.err, refusal);
