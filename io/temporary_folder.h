@@ -7,8 +7,9 @@ namespace zaudit {
 /// A new folder that only this user may enter, and that is removed with all it holds.
 class TemporaryFolder {
  public:
-  /// Throws Error.
+  /// In the system's temporary folder, or in `parent`. Throws Error.
   TemporaryFolder();
+  explicit TemporaryFolder(const std::filesystem::path& parent);
   TemporaryFolder(const TemporaryFolder&) = delete;
   TemporaryFolder& operator=(const TemporaryFolder&) = delete;
   ~TemporaryFolder();

@@ -92,17 +92,14 @@ SshConnection::~SshConnection() {
       // ControlPersist ends it.
     }
   }
-  if (!folder_.empty()) remove_all(folder_, ignored);
 }
 
 const fs::path& SshConnection::private_folder() {
-  if (!folder_.empty()) return folder_;
+  if (folder_) return folder_->path();
   std::error_code error;
   std::string name = fs::temp_directory_path(error);
   if (error || name.size() > kLongestTemporaryPath || contains(name, "%")) name = "/tmp";
-  name += "/zaudit-ssh-XXXXXX";
-  if (mkdtemp(name.data()) == nullptr) throw Error(name, "", system_cause(errno));
-  return folder_ = name;
+  return folder_.emplace(name).path();
 }
 
 /// BatchMode does not reach the ssh that logs in to a jump host, so even a key needs the program.
@@ -120,8 +117,6 @@ void SshConnection::forbid_prompts() {
     environment_ = {"SSH_ASKPASS=" + program.string(), "SSH_ASKPASS_REQUIRE=force", "DISPLAY=none",
                     "ZAUDIT_PASSWORD=" + target_.secrets.password};
   } else if (has_password) {
-    std::error_code ignored;
-    remove_all(folder_, ignored);
     throw Error("a password needs a temporary folder where programs may run; set TMPDIR to one");
   } else {
     environment_ = {"SSH_ASKPASS_REQUIRE=never"};

@@ -1,10 +1,12 @@
 #pragma once
 
 #include <filesystem>
+#include <optional>
 #include <string>
 #include <vector>
 
 #include "collectors/transports/transport.h"
+#include "io/temporary_folder.h"
 
 namespace zaudit {
 
@@ -30,7 +32,7 @@ class SshConnection {
   std::string host_;
   std::vector<std::string> options_;
   std::vector<std::string> environment_;
-  std::filesystem::path folder_;
+  std::optional<TemporaryFolder> folder_;
   std::filesystem::path control_socket_;
 };
 
