@@ -17,9 +17,9 @@ Exit run_check(const Arguments& arguments) {
 }  // namespace
 
 Command check_command() {
-  std::vector<Option> options{plan_option(), snapshot_option(), db_option()};
-  for (Option& option : judging_options()) options.push_back(std::move(option));
-  return {"check", "Judge a snapshot against the plan", std::move(options), run_check};
+  return {"check", "Judge a snapshot against the plan",
+          joined_options({{plan_option(), snapshot_option(), db_option()}, judging_options()}),
+          run_check};
 }
 
 }  // namespace zaudit

@@ -46,18 +46,18 @@ Exit run_collect(const Arguments& arguments) {
 Command collect_command() {
   Option plan = plan_option();
   plan.required = false;
-  std::vector<Option> options = {plan};
-  for (const auto& more : {scope_options(), poll_options(), {save_option()}, local_options()}) {
-    options.insert(options.end(), more.begin(), more.end());
-  }
-  options.insert(options.end(),
-                 {{.name = "--output",
-                   .value = "FILE",
-                   .help = "With --local: write a dump for `import`, and use no database"},
-                  {.name = "--quiet", .help = "Print no warnings and no summary"},
-                  db_option(),
-                  format_option({"text", "json"})});
-  return {"collect", "Store a new snapshot from the plan's devices, or from this host", options,
+  return {"collect", "Store a new snapshot from the plan's devices, or from this host",
+          joined_options({{plan},
+                          scope_options(),
+                          poll_options(),
+                          {save_option()},
+                          local_options(),
+                          {{.name = "--output",
+                            .value = "FILE",
+                            .help = "With --local: write a dump for `import`, and use no database"},
+                           {.name = "--quiet", .help = "Print no warnings and no summary"},
+                           db_option(),
+                           format_option({"text", "json"})}}),
           run_collect};
 }
 

@@ -1,6 +1,7 @@
 #include "audit/cli/command.h"
 
 #include <fmt/format.h>
+#include <unistd.h>
 
 #include <iostream>
 
@@ -54,6 +55,28 @@ std::optional<int64_t> Arguments::seconds(std::string_view name) const {
   return duration;
 }
 
+std::optional<int64_t> Arguments::seconds(std::string_view name, std::string_view least,
+                                          std::string_view most) const {
+  const std::optional<int64_t> duration = seconds(name);
+  if (duration && (duration < parse_duration(least) || duration > parse_duration(most))) {
+    throw Error(fmt::format("{} takes from {} to {}, not \"{}\"", name, least, most, text(name)));
+  }
+  return duration;
+}
+
+void refuse_options(const Arguments& arguments, const std::vector<std::string_view>& options,
+                    std::string_view beside) {
+  for (const std::string_view option : options) {
+    if (arguments.has(option)) throw Error(fmt::format("{} does not go with {}", option, beside));
+  }
+}
+
+std::vector<Option> joined_options(std::initializer_list<std::vector<Option>> groups) {
+  std::vector<Option> all;
+  for (const std::vector<Option>& group : groups) all.insert(all.end(), group.begin(), group.end());
+  return all;
+}
+
 Option db_option() {
   return {.name = "--db", .value = "FILE", .help = "The database", .fallback = "zaudit.db"};
 }
@@ -70,6 +93,10 @@ Option snapshot_option() {
       .name = "--snapshot", .value = "ID", .help = "The snapshot (default: the newest whole one)"};
 }
 
+Option max_age_option() {
+  return {.name = "--max-age", .value = "TIME", .help = "Older evidence cannot pass, such as 26h"};
+}
+
 Option output_option() {
   return {.name = "--output", .value = "FILE", .help = "Write to this file, not standard output"};
 }
@@ -82,13 +109,26 @@ Option format_option(std::vector<std::string> formats) {
           .choices = std::move(formats)};
 }
 
-void write_output(const Arguments& arguments, const std::function<void(std::ostream&)>& write) {
+bool writes_to_standard_output(const Arguments& arguments) {
   const std::string path = arguments.text("--output");
-  if (path.empty() || path == "-") {
-    write(std::cout);
-  } else {
-    replace_file(path, write);
+  return path.empty() || path == "-";
+}
+
+std::string format_by_ending(const Arguments& arguments, const std::vector<std::string>& endings) {
+  std::string format = arguments.text("--format");
+  for (const std::string& ending : endings) {
+    const bool named = lower(arguments.text("--output")).ends_with("." + ending);
+    if (named && !arguments.has("--format")) format = ending;
   }
+  if (format == "xlsx" && writes_to_standard_output(arguments) && isatty(STDOUT_FILENO) != 0) {
+    throw Error("a workbook cannot go to a terminal; name a file with --output");
+  }
+  return format;
+}
+
+void write_output(const Arguments& arguments, const std::function<void(std::ostream&)>& write) {
+  if (writes_to_standard_output(arguments)) return write(std::cout);
+  replace_file(arguments.text("--output"), write);
 }
 
 }  // namespace zaudit

@@ -36,6 +36,9 @@ class Arguments {
   std::optional<int64_t> integer(std::string_view name, int64_t least = 0,
                                  int64_t most = INT32_MAX) const;
   std::optional<int64_t> seconds(std::string_view name) const;
+  /// The bounds are spelled as a user would: "1s", "30d".
+  std::optional<int64_t> seconds(std::string_view name, std::string_view least,
+                                 std::string_view most) const;
 
  private:
   std::map<std::string, std::vector<std::string>, std::less<>> given_;
@@ -49,13 +52,26 @@ struct Command {
   Exit (*run)(const Arguments& arguments);
 };
 
+/// Throws Error where one of these options was given, since it has no meaning `beside` another.
+void refuse_options(const Arguments& arguments, const std::vector<std::string_view>& options,
+                    std::string_view beside);
+
+std::vector<Option> joined_options(std::initializer_list<std::vector<Option>> groups);
+
 // Options that mean the same in every command.
 Option db_option();
 Option plan_option();
 Option snapshot_option();
+Option max_age_option();
 Option output_option();
 /// The first format is the default.
 Option format_option(std::vector<std::string> formats);
+
+bool writes_to_standard_output(const Arguments& arguments);
+
+/// --format, or without it the ending of --output if that is among `endings`. Throws Error where a
+/// workbook would go to a terminal.
+std::string format_by_ending(const Arguments& arguments, const std::vector<std::string>& endings);
 
 /// Sends what `write` prints to the file that --output names, or else to standard output.
 void write_output(const Arguments& arguments, const std::function<void(std::ostream&)>& write);

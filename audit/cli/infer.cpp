@@ -5,7 +5,6 @@
 #include <filesystem>
 #include <iostream>
 
-#include "audit/cli/plan_file.h"
 #include "audit/cli/terminal.h"
 #include "audit/recording.h"
 #include "model/error.h"
@@ -17,8 +16,7 @@ namespace {
 
 /// Standard output is the list's, unless that goes to a file.
 void tell(const Arguments& arguments, const std::string& line) {
-  const std::string file = arguments.text("--output");
-  if (file.empty() || file == "-") {
+  if (writes_to_standard_output(arguments)) {
     print_note(line);
   } else {
     std::cout << printable(line) << '\n';

@@ -7,8 +7,8 @@
 
 namespace zaudit {
 
-/// While it lives, Ctrl-C, SIGTERM and SIGHUP raise a flag and do not end the program, so that
-/// child processes can be ended first. There is one at a time.
+/// While it lives, Ctrl-C, SIGTERM and SIGHUP raise a flag and do not end the program, so that it
+/// can clean up first. There is one at a time.
 class Interrupts {
  public:
   Interrupts();

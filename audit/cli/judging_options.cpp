@@ -125,7 +125,7 @@ std::vector<Option> judging_options() {
        .many = true},
       {.name = "--all", .help = "List every finding, where the text would summarise"},
       {.name = "--explain", .value = "DEVICE:PORT", .help = "Show why one cable has its state"},
-      {.name = "--max-age", .value = "TIME", .help = "Older evidence cannot pass, such as 26h"},
+      max_age_option(),
       {.name = "--acceptance",
        .help = "Pass only if both ends prove every cable, and the required checks were measured"},
       {.name = "--quiet", .help = "Print nothing unless something is new since the last run"},

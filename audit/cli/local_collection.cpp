@@ -11,8 +11,6 @@
 namespace zaudit {
 namespace {
 
-constexpr int64_t kLongestListen = 86400;
-
 void warn_of_disabled_ports(const DeviceReport& report) {
   std::vector<std::string> disabled;
   for (const PortFacts& port : report.ports.rows) {
@@ -50,13 +48,8 @@ bool collects_locally(const Arguments& arguments) {
 }
 
 DeviceReport collect_locally(const Arguments& arguments) {
-  HostRequest request{.listen_seconds = arguments.seconds("--listen"),
+  HostRequest request{.listen_seconds = arguments.seconds("--listen", "1s", "1d"),
                       .ports = arguments.list("--port")};
-  if (const auto seconds = request.listen_seconds;
-      seconds && (*seconds < 1 || *seconds > kLongestListen)) {
-    throw Error(fmt::format("--listen takes from 1 second to 1 day, not \"{}\"",
-                            arguments.text("--listen")));
-  }
   const bool quiet = arguments.has("--quiet");
   if (!quiet) request.note = print_note;
   DeviceReport report = collect_this_host(request);

@@ -67,7 +67,7 @@ Exit run_path(const Arguments& arguments) {
   PathReport report{.plan = plan,
                     .gpus = {read_gpu_argument(plan, arguments.text("FROM")),
                              read_gpu_argument(plan, arguments.text("TO"))},
-                    .colour = !arguments.has("--output") && output_takes_colour(),
+                    .colour = writes_to_standard_output(arguments) && output_takes_colour(),
                     .every_path = arguments.has("--all")};
   if (report.gpus[0] == report.gpus[1]) {
     throw Error(fmt::format("both ends are GPU {}; name two GPUs", report.gpus[0] + 1));

@@ -1,7 +1,6 @@
 #include "audit/cli/plan_file.h"
 
 #include <fmt/format.h>
-#include <unistd.h>
 
 #include "audit/cli/terminal.h"
 #include "model/error.h"
@@ -37,18 +36,6 @@ Plan load_plan_and_warn(const std::string& path) {
 Plan load_plan_to_judge(const Arguments& arguments) {
   const std::string path = arguments.text("--plan");
   return arguments.has("--quiet") ? load_plan(path) : load_plan_and_warn(path);
-}
-
-std::string format_by_ending(const Arguments& arguments, const std::vector<std::string>& endings) {
-  std::string format = arguments.text("--format");
-  for (const std::string& ending : endings) {
-    const bool named = lower(arguments.text("--output")).ends_with("." + ending);
-    if (named && !arguments.has("--format")) format = ending;
-  }
-  if (format == "xlsx" && !arguments.has("--output") && isatty(STDOUT_FILENO) != 0) {
-    throw Error("a workbook cannot go to a terminal; name a file with --output");
-  }
-  return format;
 }
 
 }  // namespace zaudit

@@ -16,8 +16,4 @@ Plan load_plan_and_warn(const std::string& path);
 /// --plan. With --quiet it prints no warning, which cron would mail every night.
 Plan load_plan_to_judge(const Arguments& arguments);
 
-/// --format, or without it the ending of --output if that is among `endings`. Throws Error where a
-/// workbook would go to a terminal.
-std::string format_by_ending(const Arguments& arguments, const std::vector<std::string>& endings);
-
 }  // namespace zaudit

@@ -31,15 +31,13 @@ Option save_option() {
 }
 
 PollOptions read_poll_options(const Arguments& arguments, PollOptions defaults) {
-  constexpr int64_t kLongestTimeout = 86'400;
   PollOptions options = std::move(defaults);
   options.jobs = arguments.integer("--jobs", 1, 1024).value_or(options.jobs);
   options.retries = arguments.integer("--retries", 0, 10).value_or(options.retries);
   if (const auto megabytes = arguments.integer("--max-reply", 1, kMaxFileBytes >> 20)) {
     options.max_reply = *megabytes << 20;
   }
-  if (const auto seconds = arguments.seconds("--timeout")) {
-    if (*seconds < 1 || *seconds > kLongestTimeout) throw Error("--timeout takes from 1s to 1d");
+  if (const auto seconds = arguments.seconds("--timeout", "1s", "1d")) {
     options.timeout = std::chrono::seconds(*seconds);
   }
   options.save_to = arguments.text("--save");
@@ -92,13 +90,6 @@ std::vector<DeviceReport> poll_with_progress(const Plan& plan, const std::vector
     options.progress({.total = devices.size()});
   }
   return poll_devices(plan, devices, options);
-}
-
-void refuse_options(const Arguments& arguments, const std::vector<std::string_view>& options,
-                    std::string_view beside) {
-  for (const std::string_view option : options) {
-    if (arguments.has(option)) throw Error(fmt::format("{} does not go with {}", option, beside));
-  }
 }
 
 }  // namespace zaudit

@@ -24,8 +24,4 @@ std::vector<DeviceId> devices_to_poll(const Plan& plan, const Scope& scope, bool
 std::vector<DeviceReport> poll_with_progress(const Plan& plan, const std::vector<DeviceId>& devices,
                                              PollOptions options, bool quiet);
 
-/// Throws Error where one of these options was given, since it has no meaning `beside` another.
-void refuse_options(const Arguments& arguments, const std::vector<std::string_view>& options,
-                    std::string_view beside);
-
 }  // namespace zaudit

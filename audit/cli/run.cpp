@@ -88,20 +88,17 @@ Exit run_run(const Arguments& arguments) {
 }  // namespace
 
 Command run_command() {
-  std::vector<Option> options = {plan_option(),
-                                 {.name = "--from",
-                                  .value = "PATH",
-                                  .help = "Import this saved output, and contact no device",
-                                  .many = true},
-                                 db_option()};
-  for (const auto& more : {judging_options(),
-                           scope_options(),
-                           poll_options(),
-                           {save_option()},
-                           sign_off_options(),
-                           local_options()}) {
-    options.insert(options.end(), more.begin(), more.end());
-  }
+  const Option from{.name = "--from",
+                    .value = "PATH",
+                    .help = "Import this saved output, and contact no device",
+                    .many = true};
+  std::vector<Option> options = joined_options({{plan_option(), from, db_option()},
+                                                judging_options(),
+                                                scope_options(),
+                                                poll_options(),
+                                                {save_option()},
+                                                sign_off_options(),
+                                                local_options()});
   return {"run", "Collect or import a new snapshot, and check it", options, run_run};
 }
 

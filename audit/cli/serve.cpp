@@ -105,7 +105,7 @@ Exit run_serve(const Arguments& arguments) {
 }  // namespace
 
 Command serve_command() {
-  std::vector<Option> options{
+  const std::vector<Option> own{
       plan_option(),
       db_option(),
       {.name = "--listen",
@@ -117,11 +117,10 @@ Command serve_command() {
        .value = "FILE",
        .help = "Serve HTTPS with this PEM certificate chain"},
       {.name = "--tls-key", .value = "FILE", .help = "Its private key"},
-      {.name = "--max-age", .value = "TIME", .help = "Older evidence cannot pass, such as 26h"},
+      max_age_option(),
       {.name = "--read-only", .help = "Contact no device, and write nothing to the database"}};
-  for (Option& option : poll_options(recheck_defaults())) options.push_back(std::move(option));
   return {"serve", "Show the report live, with a checklist that fresh LLDP ticks off",
-          std::move(options), run_serve};
+          joined_options({own, poll_options(recheck_defaults())}), run_serve};
 }
 
 }  // namespace zaudit

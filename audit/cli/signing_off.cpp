@@ -60,18 +60,15 @@ void ask_for_sign_off(const Arguments& arguments, const Soak* soak, Judging& jud
 }
 
 std::optional<SoakTimes> read_soak_times(const Arguments& arguments) {
-  constexpr int64_t kLongestSoak = 30 * 86'400;
   constexpr int64_t kLongestUsualInterval = 300;
-  const std::optional<int64_t> duration = arguments.seconds("--soak");
+  const std::optional<int64_t> duration = arguments.seconds("--soak", "1s", "30d");
   if (!duration) {
     if (arguments.has("--interval")) throw Error("--interval goes with --soak");
     return std::nullopt;
   }
-  if (*duration < 1 || *duration > kLongestSoak) throw Error("--soak takes from 1s to 30d");
   const int64_t interval =
-      arguments.seconds("--interval")
+      arguments.seconds("--interval", "1s", "365d")
           .value_or(std::clamp<int64_t>(*duration / 10, 1, kLongestUsualInterval));
-  if (interval < 1) throw Error("--interval takes 1s or more");
   return SoakTimes{std::chrono::seconds(*duration),
                    std::chrono::seconds(std::min(interval, *duration))};
 }

@@ -133,9 +133,8 @@ class WatchScreen {
 Exit run_watch(const Arguments& arguments) {
   using Clock = std::chrono::steady_clock;
   PollOptions options = read_poll_options(arguments, watch_poll_defaults());
-  const std::chrono::seconds interval(*arguments.seconds("--interval"));
-  if (interval.count() < 1) throw Error("--interval takes 1s or more");
-  const std::optional<int64_t> limit = arguments.seconds("--for");
+  const std::chrono::seconds interval(*arguments.seconds("--interval", "1s", "365d"));
+  const std::optional<int64_t> limit = arguments.seconds("--for", "0s", "3650d");
   const Plan plan = load_plan_and_warn(arguments.text("--plan"));
   Scope scope = read_scope(arguments, plan);
   // It skips optics and counters, so even a watch of everything is no whole audit.
@@ -180,18 +179,16 @@ Exit run_watch(const Arguments& arguments) {
 }  // namespace
 
 Command watch_command() {
-  std::vector<Option> options = scope_options();
-  options.insert(options.begin(), plan_option());
-  options.insert(
-      options.end(),
-      {{.name = "--interval", .value = "TIME", .help = "From poll to poll", .fallback = "3s"},
-       {.name = "--until-done", .help = "Stop once every cable is proven and no plug is wrong"},
-       {.name = "--for", .value = "TIME", .help = "Stop after this long (default: at Ctrl-C)"},
-       {.name = "--no-bell", .help = "Keep silent"},
-       db_option()});
-  for (Option& option : poll_options(watch_poll_defaults())) options.push_back(std::move(option));
-  return {"watch", "Tell of each right or wrong plug while a rack is being cabled", options,
-          run_watch};
+  const std::vector<Option> own{
+      {.name = "--interval", .value = "TIME", .help = "From poll to poll", .fallback = "3s"},
+      {.name = "--until-done", .help = "Stop once every cable is proven and no plug is wrong"},
+      {.name = "--for", .value = "TIME", .help = "Stop after this long (default: at Ctrl-C)"},
+      {.name = "--no-bell", .help = "Keep silent"},
+      db_option()};
+  return {
+      "watch", "Tell of each right or wrong plug while a rack is being cabled",
+      joined_options({{plan_option()}, scope_options(), own, poll_options(watch_poll_defaults())}),
+      run_watch};
 }
 
 }  // namespace zaudit
