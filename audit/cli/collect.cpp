@@ -31,7 +31,7 @@ Exit run_collect(const Arguments& arguments) {
   }
   const bool quiet = arguments.has("--quiet");
   const PollOptions options = read_poll_options(arguments);
-  const Plan plan = load_plan_and_warn(arguments.text("--plan"));
+  const Plan plan = load_plan_and_warn(arguments);
   const Scope scope = read_scope(arguments, plan);
   const std::vector<DeviceId> devices = devices_to_poll(plan, scope, quiet);
   Database database = open_database(arguments, Database::Access::write);

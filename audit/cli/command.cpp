@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 #include <unistd.h>
 
+#include <filesystem>
 #include <iostream>
 
 #include "io/file.h"
@@ -126,8 +127,17 @@ std::string format_by_ending(const Arguments& arguments, const std::vector<std::
   return format;
 }
 
+void refuse_output_over(const Arguments& arguments, const std::string& input,
+                        std::string_view why) {
+  std::error_code absent;
+  if (std::filesystem::equivalent(arguments.text("--output"), input, absent)) {
+    throw Error(arguments.text("--output"), "", fmt::format("cannot write: {}", why));
+  }
+}
+
 void write_output(const Arguments& arguments, const std::function<void(std::ostream&)>& write) {
   if (writes_to_standard_output(arguments)) return write(std::cout);
+  refuse_output_over(arguments, arguments.text("--db"), "it is the database");
   replace_file(arguments.text("--output"), write);
 }
 

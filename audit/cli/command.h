@@ -73,7 +73,11 @@ bool writes_to_standard_output(const Arguments& arguments);
 /// workbook would go to a terminal.
 std::string format_by_ending(const Arguments& arguments, const std::vector<std::string>& endings);
 
-/// Sends what `write` prints to the file that --output names, or else to standard output.
+/// Throws Error where --output names this input, which it would destroy.
+void refuse_output_over(const Arguments& arguments, const std::string& input, std::string_view why);
+
+/// Sends what `write` prints to the file that --output names, or else to standard output. It never
+/// replaces the database.
 void write_output(const Arguments& arguments, const std::function<void(std::ostream&)>& write);
 
 }  // namespace zaudit

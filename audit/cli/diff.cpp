@@ -175,7 +175,7 @@ void write_diff_json(const Diff& diff, std::ostream& out) {
 
 Exit run_diff(const Arguments& arguments) {
   constexpr size_t kMostListed = 20;
-  const Plan plan = load_plan_and_warn(arguments.text("--plan"));
+  const Plan plan = load_plan_and_warn(arguments);
   Database database = open_database(arguments, Database::Access::read);
   Diff diff;
   database.in_turn([&] {

@@ -119,7 +119,7 @@ Sheet periods_sheet(const std::vector<PortPeriod>& periods) {
 }
 
 Plan plan_for_names(const Arguments& arguments, const Database& database) {
-  if (arguments.has("--plan")) return load_plan_and_warn(arguments.text("--plan"));
+  if (arguments.has("--plan")) return load_plan_and_warn(arguments);
   const std::vector<Run> runs = database.runs();
   return runs.empty() ? Plan() : database.plan(runs.back());
 }

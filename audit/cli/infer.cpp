@@ -2,7 +2,6 @@
 
 #include <fmt/format.h>
 
-#include <filesystem>
 #include <iostream>
 
 #include "audit/cli/terminal.h"
@@ -74,10 +73,6 @@ void describe_zcube(const Arguments& arguments, const InferredZCube& inferred) {
 Exit run_infer(const Arguments& arguments) {
   const std::string format = format_by_ending(arguments, {"xlsx", "dot", "json"});
   const std::optional<int64_t> id = arguments.integer("--snapshot", 1);
-  std::error_code ignored;
-  if (std::filesystem::equivalent(arguments.text("--output"), arguments.text("--db"), ignored)) {
-    throw Error(arguments.text("--output"), "", "cannot write: it is the database");
-  }
   const Snapshot snapshot = open_database(arguments, Database::Access::read).load(id);
   const Plan no_plan;
   const Fabric fabric = resolve(no_plan, snapshot);

@@ -34,7 +34,7 @@ Exit run_labels(const Arguments& arguments) {
   std::string format = format_by_ending(arguments, {"csv", "xlsx", "html"});
   if (format.empty()) format = pull ? "text" : "csv";
   if (format == "text" && !pull) throw Error("--format text is for --pull-list only");
-  const Plan plan = load_plan_and_warn(arguments.text("--plan"));
+  const Plan plan = load_plan_and_warn(arguments);
   LabelJob job{plan, std::vector<bool>(plan.devices.size(), true)};
   narrow_label_job(job, arguments, "--rack", &Device::rack);
   narrow_label_job(job, arguments, "--only", &Device::name);

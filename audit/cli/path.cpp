@@ -59,7 +59,7 @@ std::optional<Snapshot> snapshot_for_paths(const Arguments& arguments) {
 }
 
 Exit run_path(const Arguments& arguments) {
-  const Plan plan = load_plan_and_warn(arguments.text("--plan"));
+  const Plan plan = load_plan_and_warn(arguments);
   if (plan.gpus() == 0) {
     throw Error(plan.source, "",
                 "a cable list alone has no GPUs; paths need zcube or clos in the plan");

@@ -6,7 +6,7 @@ namespace {
 
 Exit run_plan_export(const Arguments& arguments) {
   const std::string format = format_by_ending(arguments, {"xlsx", "dot", "json"});
-  const Plan plan = load_plan_and_warn(arguments.text("PLAN"));
+  const Plan plan = load_plan_and_warn(arguments, "PLAN");
   write_output(arguments, [&](std::ostream& out) { write_cable_list(out, plan, format); });
   return Exit::pass;
 }

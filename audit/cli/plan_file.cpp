@@ -13,7 +13,18 @@ Option plan_argument(std::string name, std::string help) {
   return {.name = std::move(name), .value = "FILE", .help = std::move(help), .required = true};
 }
 
-Plan load_plan_and_warn(const std::string& path) {
+std::string plan_path(const Arguments& arguments, std::string_view name) {
+  std::string path = arguments.text(name);
+  if (writes_to_standard_output(arguments)) return path;
+  refuse_output_over(arguments, path, "it is the plan");
+  for (const std::filesystem::path& table : tables_of_plan(path)) {
+    refuse_output_over(arguments, table.string(), "the plan reads it");
+  }
+  return path;
+}
+
+Plan load_plan_and_warn(const Arguments& arguments, std::string_view name) {
+  const std::string path = plan_path(arguments, name);
   Mistakes mistakes;
   Plan plan = read_plan(path, mistakes);
   refuse_errors(path, mistakes);
@@ -34,8 +45,8 @@ Plan load_plan_and_warn(const std::string& path) {
 }
 
 Plan load_plan_to_judge(const Arguments& arguments) {
-  const std::string path = arguments.text("--plan");
-  return arguments.has("--quiet") ? load_plan(path) : load_plan_and_warn(path);
+  return arguments.has("--quiet") ? load_plan(plan_path(arguments, "--plan"))
+                                  : load_plan_and_warn(arguments);
 }
 
 }  // namespace zaudit

@@ -11,8 +11,12 @@ namespace zaudit {
 Option plan_argument(std::string name = "PLAN",
                      std::string help = "The plan: YAML, or a cable list");
 
-/// As load_plan, and prints its first few warnings: a row that was left out is not audited.
-Plan load_plan_and_warn(const std::string& path);
+/// The path in that argument. Throws Error where --output names the plan, or a table that it reads.
+std::string plan_path(const Arguments& arguments, std::string_view name);
+
+/// Loads the plan in that argument, and prints its first few warnings: a row that was left out is
+/// not audited.
+Plan load_plan_and_warn(const Arguments& arguments, std::string_view name = "--plan");
 /// --plan. With --quiet it prints no warning, which cron would mail every night.
 Plan load_plan_to_judge(const Arguments& arguments);
 

@@ -10,7 +10,7 @@ namespace {
 
 Exit run_plan_lint(const Arguments& arguments) {
   Mistakes mistakes;
-  const Plan plan = read_plan(arguments.text("PLAN"), mistakes,
+  const Plan plan = read_plan(plan_path(arguments, "PLAN"), mistakes,
                               arguments.integer("--switch-ports", 1, UINT16_MAX).value_or(0));
   check_rule_settings(plan);
   const auto write =

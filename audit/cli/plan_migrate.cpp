@@ -6,8 +6,8 @@ namespace {
 
 Exit run_plan_migrate(const Arguments& arguments) {
   const std::string format = format_by_ending(arguments, {"json", "csv", "xlsx"});
-  const Plan old_plan = load_plan_and_warn(arguments.text("OLD"));
-  const Plan new_plan = load_plan_and_warn(arguments.text("NEW"));
+  const Plan old_plan = load_plan_and_warn(arguments, "OLD");
+  const Plan new_plan = load_plan_and_warn(arguments, "NEW");
   const MigrationReport report{old_plan, new_plan, migrate(old_plan, new_plan)};
   write_output(arguments, [&](std::ostream& out) {
     if (format == "text") {

@@ -5,7 +5,7 @@ namespace zaudit {
 namespace {
 
 Exit run_plan_show(const Arguments& arguments) {
-  const Plan plan = load_plan_and_warn(arguments.text("PLAN"));
+  const Plan plan = load_plan_and_warn(arguments, "PLAN");
   const auto write = arguments.text("--format") == "json" ? write_bill_json : write_bill_text;
   write_output(arguments, [&](std::ostream& out) { write(out, plan, bill_of(plan)); });
   return Exit::pass;

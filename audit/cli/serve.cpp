@@ -82,7 +82,7 @@ Exit run_serve(const Arguments& arguments) {
   const ListenerSettings settings = read_listener_settings(arguments);
   const AuditOptions options{.max_age_seconds = arguments.seconds("--max-age")};
   PollOptions polling = read_poll_options(arguments, recheck_defaults());
-  const Plan plan = load_plan_and_warn(arguments.text("--plan"));
+  const Plan plan = load_plan_and_warn(arguments);
   const bool rechecks = can_recheck(arguments, plan);
   Database database = open_database(
       arguments, arguments.has("--read-only") ? Database::Access::read : Database::Access::update);

@@ -33,7 +33,7 @@ SimulationRequest read_simulation_request(const Arguments& arguments) {
 
 Exit run_simulate(const Arguments& arguments) {
   const SimulationRequest request = read_simulation_request(arguments);
-  const Plan plan = load_plan_and_warn(arguments.text("--plan"));
+  const Plan plan = load_plan_and_warn(arguments);
   const Simulation simulation = simulate(plan, request);
   write_simulation(simulation, arguments.text("--output"), arguments.has("--compact"));
   if (arguments.text("--format") == "json") {

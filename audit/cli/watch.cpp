@@ -135,7 +135,7 @@ Exit run_watch(const Arguments& arguments) {
   PollOptions options = read_poll_options(arguments, watch_poll_defaults());
   const std::chrono::seconds interval(*arguments.seconds("--interval", "1s", "365d"));
   const std::optional<int64_t> limit = arguments.seconds("--for", "0s", "3650d");
-  const Plan plan = load_plan_and_warn(arguments.text("--plan"));
+  const Plan plan = load_plan_and_warn(arguments);
   Scope scope = read_scope(arguments, plan);
   // It skips optics and counters, so even a watch of everything is no whole audit.
   if (scope.text.empty()) scope.text = "--only *";

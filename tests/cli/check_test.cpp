@@ -1,3 +1,4 @@
+#include "model/spelling.h"
 #include "tests/cli/small_site.h"
 
 namespace zaudit::testing {
@@ -77,6 +78,31 @@ TEST_CASE_FIXTURE(SmallSite, "bad options are refused before anything is written
   }
   CHECK((read("zaudit.db") == before));
   CHECK(!exists(path() / "a.json"));
+}
+
+TEST_CASE_FIXTURE(SmallSite, "no command's output replaces the database, the plan or its table") {
+  store(1, sound_cables());
+  store(2, sound_cables());
+  const auto refuses = [&](std::string_view command, const std::string& file) {
+    CAPTURE(command);
+    const std::string before = read(file);
+    std::vector<std::string> arguments;
+    for (const std::string_view word : split_words(command)) arguments.emplace_back(word);
+    arguments.insert(arguments.end(), {"--output", "./" + file});
+    CHECK_HAS(zaudit(arguments).err, file + ": cannot write: ");
+    CHECK((read(file) == before));
+  };
+  for (const char* command :
+       {"history", "neighbors", "infer --as-built", "diff --plan plan.yaml"}) {
+    refuses(command, "zaudit.db");
+  }
+  for (const char* command :
+       {"diff --plan plan.yaml", "history leaf1:swp1 --plan plan.yaml", "labels --plan plan.yaml",
+        "path --plan plan.yaml 1 2", "plan show plan.yaml", "plan lint plan.yaml",
+        "plan export plan.yaml", "plan migrate cables.csv plan.yaml"}) {
+    refuses(command, "plan.yaml");
+    refuses(command, "cables.csv");
+  }
 }
 
 TEST_CASE_FIXTURE(SmallSite, "evidence past --max-age cannot pass") {
