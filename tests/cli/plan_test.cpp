@@ -139,7 +139,7 @@ TEST_CASE("labels cover both ends, and a pull list counts an assembly once") {
   const std::string rows =
       scratch.zaudit({"labels", "--plan", site, "--pull-list", "--format", "csv"}).out;
   CHECK(times_in(rows, ",yes,") == 768);
-  CHECK_HAS(scratch.zaudit({"labels", "--plan", site, "--rack", "r99"}).err, "matches nothing");
+  CHECK_HAS(scratch.zaudit({"labels", "--plan", site, "--rack", "r99"}).err, "no rack in the plan");
 }
 
 TEST_CASE("names stay text on labels") {
