@@ -9,11 +9,29 @@
 #include "audit/cli/interrupts.h"
 #include "audit/cli/status_line.h"
 #include "audit/cli/terminal.h"
-#include "audit/collecting.h"
 #include "io/file.h"
 #include "model/spelling.h"
 
 namespace zaudit {
+namespace {
+
+/// These devices and those at the far ends of their planned cables, in the plan's order.
+std::vector<DeviceId> with_planned_peers(const Plan& plan, const std::vector<DeviceId>& devices) {
+  std::vector<bool> wanted(plan.devices.size());
+  for (const DeviceId device : devices) {
+    wanted[device] = true;
+    for (const PortId port : plan.devices[device].ports) {
+      wanted[plan.ports[plan.planned_peer(port)].device] = true;
+    }
+  }
+  std::vector<DeviceId> all;
+  for (DeviceId device = 0; device < wanted.size(); ++device) {
+    if (wanted[device]) all.push_back(device);
+  }
+  return all;
+}
+
+}  // namespace
 
 std::vector<Option> poll_options(const PollOptions& defaults) {
   const auto option = [](const char* name, const char* value, const char* help, auto fallback) {

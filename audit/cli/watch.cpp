@@ -12,7 +12,7 @@
 #include "audit/cli/polling.h"
 #include "audit/cli/status_line.h"
 #include "audit/cli/terminal.h"
-#include "audit/collecting.h"
+#include "audit/overlay.h"
 #include "audit/recording.h"
 #include "audit/watching.h"
 #include "model/spelling.h"

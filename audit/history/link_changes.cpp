@@ -1,6 +1,6 @@
 #include "audit/history/link_changes.h"
 
-#include "audit/history/hearing.h"
+#include "audit/history/fabric_index.h"
 
 namespace zaudit {
 namespace {

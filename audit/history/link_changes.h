@@ -11,8 +11,6 @@ struct Optic {
   Text vendor;
   Text part;
   Text serial;
-
-  bool operator==(const Optic&) const = default;
 };
 
 struct OpticChange {

@@ -88,7 +88,7 @@ std::string sighting_in_words(const Sighting& sighting) {
 }
 
 void explain_match(const Fabric& fabric, const Match& match, PagePrinter& page) {
-  page.line("    " + sighting_in_words(*match.sighting));
+  page.line("  Sees:").line("    " + sighting_in_words(*match.sighting));
   page.line(match.device == kNone
                 ? fmt::format("    device unknown: {}", name_of(match.device_basis))
                 : fmt::format("    device {}, {}", fabric.devices[match.device].name.view(),
@@ -108,8 +108,7 @@ void explain_end(const Fabric& fabric, PortId id, PagePrinter& page) {
   page.line("  Neighbour table: " + table_in_words(fabric.devices[port.device]));
   if (port.facts != nullptr) page.line("  Port table: " + facts_in_words(*port.facts));
   if (port.answered && fabric.matches_at(id).empty()) page.line("  Sees nothing");
-  for (const Match& match : fabric.matches_at(id))
-    explain_match(fabric, match, page.line("  Sees:"));
+  for (const Match& match : fabric.matches_at(id)) explain_match(fabric, match, page);
   for (const Match& match : fabric.matches) {
     if (match.to != id || match.from == id) continue;
     page.line(

@@ -2,9 +2,9 @@
 
 #include <nlohmann/json.hpp>
 
+#include "audit/report/json_list.h"
 #include "audit/version.h"
 #include "db/database.h"
-#include "io/json_output.h"
 
 namespace zaudit {
 namespace {
@@ -103,24 +103,6 @@ Json signed_link(const Report& report, CableId id, const Soak* soak) {
   return link;
 }
 
-/// Writes an array an item a line, so that a million cables are never in memory at once.
-class SignOffList {
- public:
-  SignOffList(std::string_view key, std::ostream& out) : out_(out) {
-    out_ << ",\n  \"" << key << "\": [";
-  }
-
-  void add(const Json& item) {
-    out_ << (empty_ ? "\n    " : ",\n    ") << compact_json(item);
-    empty_ = false;
-  }
-  void close() { out_ << (empty_ ? "]" : "\n  ]"); }
-
- private:
-  std::ostream& out_;
-  bool empty_ = true;
-};
-
 }  // namespace
 
 TrafficCounts count_traffic(const Fabric& fabric, const Soak& soak) {
@@ -140,13 +122,13 @@ void write_sign_off(const Report& report, Timestamp started_at, const Soak* soak
   const std::string head = indented_json(sign_off_head(report, started_at, soak));
   out << head.substr(0, head.rfind("\n}"));
   for (const bool waived : {true, false}) {
-    SignOffList list(waived ? "waivers" : "findings", out);
+    JsonList list(waived ? "waivers" : "findings", out);
     for (const Finding& finding : report.result.findings) {
       if ((finding.waiver != nullptr) == waived) list.add(signed_finding(finding));
     }
     list.close();
   }
-  SignOffList links("links", out);
+  JsonList links("links", out);
   for (CableId cable = 0; cable < report.plan.cables.size(); ++cable) {
     if (report.fabric.states[cable] == CableState::out_of_scope) continue;
     links.add(signed_link(report, cable, soak));

@@ -83,8 +83,8 @@ void print_patterns(const AuditResult& result, PagePrinter& page) {
 std::string impact_of(const Repair& repair) {
   if (repair.gpu_count == 0) return "";
   std::vector<std::string> numbers;
-  for (const uint32_t gpu : repair.gpus) {
-    if (repair.gpu_count <= 4) numbers.push_back(std::to_string(gpu + 1));
+  if (repair.gpu_count <= 4) {
+    for (const uint32_t gpu : repair.gpus) numbers.push_back(std::to_string(gpu + 1));
   }
   const std::string gpus = numbers.empty()
                                ? count_of(repair.gpu_count, "GPU")

@@ -5,8 +5,8 @@
 #include <algorithm>
 #include <ctime>
 
-#include "audit/collecting.h"
 #include "audit/history/changes.h"
+#include "audit/overlay.h"
 #include "rules/resolve/device_identity.h"
 
 namespace zaudit {

@@ -1,4 +1,4 @@
-#include "audit/collecting.h"
+#include "audit/overlay.h"
 
 #include "tests/support/testing.h"
 
@@ -12,10 +12,6 @@ DeviceReport report_in_state(const char* device, TableState state) {
 TEST_CASE("a fresh report replaces a device's old one under any of its names, even by a failure") {
   Plan plan;
   for (const char* name : {"a", "b", "c", "d"}) plan.add_device(name);
-  plan.add_cable(0, "p1", 1, "p1");
-  plan.add_cable(1, "p2", 2, "p1");
-  plan.add_cable(2, "p2", 3, "p1");
-  CHECK(with_planned_peers(plan, {1}) == std::vector<DeviceId>{0, 1, 2});
 
   Snapshot snapshot;
   for (const char* name : {"a", "B.example.net", "c.example.net", "foreign"}) {

@@ -1,4 +1,4 @@
-#include "audit/collecting.h"
+#include "audit/overlay.h"
 
 #include <algorithm>
 #include <set>
@@ -6,26 +6,6 @@
 #include "rules/resolve/device_identity.h"
 
 namespace zaudit {
-
-std::vector<DeviceId> with_planned_peers(const Plan& plan, const std::vector<DeviceId>& devices) {
-  std::vector<bool> wanted(plan.devices.size());
-  for (const DeviceId device : devices) {
-    wanted[device] = true;
-    for (const PortId port : plan.devices[device].ports) {
-      wanted[plan.ports[plan.planned_peer(port)].device] = true;
-    }
-  }
-  std::vector<DeviceId> all;
-  for (DeviceId device = 0; device < wanted.size(); ++device) {
-    if (wanted[device]) all.push_back(device);
-  }
-  return all;
-}
-
-std::vector<DeviceReport> recollect(const Plan& plan, const std::vector<DeviceId>& devices,
-                                    const PollOptions& options) {
-  return poll_devices(plan, with_planned_peers(plan, devices), options);
-}
 
 void lay_over(const Plan& plan, Snapshot& snapshot, std::vector<DeviceReport> fresh) {
   std::set<DeviceId> polled;
