@@ -1,5 +1,6 @@
 #include "io/json_input.h"
 #include "tests/support/background.h"
+#include "tests/support/http_server.h"
 
 namespace zaudit::testing {
 namespace {
@@ -116,18 +117,13 @@ TEST_CASE("--read-only contacts no device, and still follows the database") {
 
 TEST_CASE("a token guards every path, over TLS") {
   const ServedFabric fabric;
-  REQUIRE(run_process({.arguments = {"openssl", "req", "-x509", "-newkey", "ec", "-pkeyopt",
-                                     "ec_paramgen_curve:prime256v1", "-nodes", "-subj", "/CN=test",
-                                     "-addext", "subjectAltName=IP:127.0.0.1", "-keyout", "key.pem",
-                                     "-out", "cert.pem"},
-                       .directory = fabric.path()})
-              .succeeded());
+  make_certificate(fabric);
   fabric.write("token", std::string(kServedToken) + "\r\n");
-  const Served served(fabric,
-                      {"--token-file", "token", "--tls-cert", "cert.pem", "--tls-key", "key.pem"});
+  const Served served(
+      fabric, {"--token-file", "token", "--tls-cert", "certificate.pem", "--tls-key", "key.pem"});
   CHECK(served.url().starts_with("https://"));
   for (const char* path : {"", "metrics", "api/report"}) {
-    HttpRequest request{.url = served.url() + path, .ca_file = fabric / "cert.pem"};
+    HttpRequest request{.url = served.url() + path, .ca_file = fabric / "certificate.pem"};
     CHECK(http_request(request).status == 401);
     request.user = "anyone";
     request.password = kServedToken;

@@ -4,21 +4,13 @@
 #include <unistd.h>
 
 #include "io/json_input.h"
+#include "io/json_output.h"
 #include "model/spelling.h"
 
 namespace zaudit::testing {
 namespace {
 
 constexpr std::chrono::seconds kBrowserPatience{60};
-
-std::string webdriver_string(std::string_view text) {
-  std::string json = "\"";
-  for (const char c : text) {
-    const bool plain = c != '"' && c != '\\' && static_cast<unsigned char>(c) >= ' ';
-    json += plain ? std::string(1, c) : fmt::format("\\u{:04x}", static_cast<int>(c));
-  }
-  return json + '"';
-}
 
 }  // namespace
 
@@ -61,12 +53,12 @@ std::string Browser::post(const std::string& path, const std::string& body) cons
 std::string Browser::element(const std::string& selector) const {
   const JsonDocument reply(
       post("/element",
-           fmt::format(R"({{"using": "css selector", "value": {}}})", webdriver_string(selector))));
+           fmt::format(R"({{"using": "css selector", "value": {}}})", json_string(selector))));
   return fmt::format("/element/{}", reply.root()["value"].members().at(0).value.string());
 }
 
 void Browser::open(const std::string& url) const {
-  post("/url", fmt::format(R"({{"url": {}}})", webdriver_string(url)));
+  post("/url", fmt::format(R"({{"url": {}}})", json_string(url)));
 }
 
 void Browser::back() const {
@@ -86,31 +78,31 @@ void Browser::click(const std::string& selector) const {
   const std::string found = element(selector);
   // WebDriver would scroll it only as far as under the page's bar.
   value(fmt::format(R"(document.querySelector({}).scrollIntoView({{block: "center"}}))",
-                    webdriver_string(selector)));
+                    json_string(selector)));
   post(found + "/click", "{}");
 }
 
 void Browser::type(const std::string& selector, std::string_view keys) const {
-  post(element(selector) + "/value", fmt::format(R"({{"text": {}}})", webdriver_string(keys)));
+  post(element(selector) + "/value", fmt::format(R"({{"text": {}}})", json_string(keys)));
 }
 
 std::string Browser::value(const std::string& expression) const {
   const JsonDocument reply(
       post("/execute/sync",
            fmt::format(R"({{"args": [], "script": {}}})",
-                       webdriver_string("return (async () => String(" + expression + "))()"))));
+                       json_string("return (async () => String(" + expression + "))()"))));
   return std::string(reply.root()["value"].string());
 }
 
 size_t Browser::count(const std::string& selector) const {
   return *parse_integer(
-      value(fmt::format("document.querySelectorAll({}).length", webdriver_string(selector))));
+      value(fmt::format("document.querySelectorAll({}).length", json_string(selector))));
 }
 
 std::string Browser::text(const std::string& selector) const {
   return value(fmt::format(R"([...document.querySelectorAll({})].filter((e) => e.checkVisibility())
       .map((e) => e.innerText ?? e.textContent).join(" ").replace(/\s+/g, " ").trim())",
-                           webdriver_string(selector)));
+                           json_string(selector)));
 }
 
 void Browser::await(const std::string& selector, std::string_view part) const {

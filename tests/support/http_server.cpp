@@ -7,19 +7,12 @@
 #include <thread>
 
 #include "model/spelling.h"
-#include "tests/support/testing.h"
 
 namespace zaudit::testing {
 namespace {
 
 std::unique_ptr<httplib::Server> make_tls_server(const Scratch& folder) {
-  const ProcessResult made =
-      run_process({.arguments = {"openssl", "req", "-x509", "-newkey", "ec", "-pkeyopt",
-                                 "ec_paramgen_curve:prime256v1", "-nodes", "-days", "2", "-subj",
-                                 "/CN=test", "-addext", "subjectAltName=IP:127.0.0.1", "-keyout",
-                                 "key.pem", "-out", "certificate.pem"},
-                   .directory = folder.path()});
-  REQUIRE_MESSAGE(made.succeeded(), "openssl: ", made.err);
+  make_certificate(folder);
   return std::make_unique<httplib::SSLServer>((folder / "certificate.pem").c_str(),
                                               (folder / "key.pem").c_str());
 }
@@ -35,6 +28,16 @@ ServedRequest served_request(const httplib::Request& from) {
 }
 
 }  // namespace
+
+void make_certificate(const Scratch& folder) {
+  const ProcessResult made =
+      run_process({.arguments = {"openssl", "req", "-x509", "-newkey", "ec", "-pkeyopt",
+                                 "ec_paramgen_curve:prime256v1", "-nodes", "-days", "2", "-subj",
+                                 "/CN=test", "-addext", "subjectAltName=IP:127.0.0.1", "-keyout",
+                                 "key.pem", "-out", "certificate.pem"},
+                   .directory = folder.path()});
+  REQUIRE_MESSAGE(made.succeeded(), "openssl: ", made.err);
+}
 
 std::string ServedRequest::header(const std::string& name) const {
   const auto found = headers.find(name);

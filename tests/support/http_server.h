@@ -6,6 +6,8 @@
 #include <string>
 #include <vector>
 
+#include "tests/support/testing.h"
+
 namespace zaudit::testing {
 
 struct ServedRequest {
@@ -28,10 +30,13 @@ struct ServedReply {
   std::map<std::string, std::string> headers;
 };
 
+/// Writes certificate.pem and key.pem for 127.0.0.1, with the openssl program.
+void make_certificate(const Scratch& folder);
+
 enum class Scheme { http, https };
 
 /// Answers GET and POST on a free port of 127.0.0.1 for as long as it lives. The handler runs on
-/// the server's threads. With https it makes itself a certificate, with the openssl program.
+/// the server's threads. With https it makes itself a certificate.
 class HttpServer {
  public:
   using Handler = std::function<ServedReply(const ServedRequest&)>;
