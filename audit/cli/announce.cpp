@@ -37,10 +37,10 @@ Command announce_command() {
             .help = "The name to announce (default: the host name)"},
            {.name = "--port", .value = "PATTERN", .help = "Only on these ports", .many = true},
            {.name = "--interval",
-            .value = "SECONDS",
+            .value = "TIME",
             .help = "The time between frames",
-            .fallback = "30"},
-           {.name = "--for", .value = "DURATION", .help = "Withdraw and exit after this long"},
+            .fallback = "30s"},
+           {.name = "--for", .value = "TIME", .help = "Withdraw and exit after this long"},
            {.name = "--quiet", .help = "Do not list the ports"}},
           run_announce};
 }

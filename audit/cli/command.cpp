@@ -102,6 +102,12 @@ Option output_option() {
   return {.name = "--output", .value = "FILE", .help = "Write to this file, not standard output"};
 }
 
+Option typed_output_option() {
+  Option option = output_option();
+  option.help += "; without --format, its ending picks the format";
+  return option;
+}
+
 Option format_option(std::vector<std::string> formats) {
   return {.name = "--format",
           .value = "FORMAT",

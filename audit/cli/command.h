@@ -16,7 +16,7 @@ enum class Exit { pass = 0, fail = 1, unusable = 2, incomplete = 3 };
 /// An option ("--plan") or a positional argument ("PLAN") of a command.
 struct Option {
   std::string name;
-  std::string value;  // what to call an option's value in the help; empty for a flag
+  std::string value;  // what the help calls the value; empty for a flag or positional
   std::string help;
   std::string fallback;
   std::vector<std::string> choices;
@@ -64,6 +64,8 @@ Option plan_option();
 Option snapshot_option();
 Option max_age_option();
 Option output_option();
+/// --output, for a command that calls format_by_ending or the like.
+Option typed_output_option();
 /// The first format is the default.
 Option format_option(std::vector<std::string> formats);
 

@@ -93,16 +93,17 @@ Exit run_demo(const Arguments& arguments) {
 }  // namespace
 
 Command demo_command() {
-  return {"demo",
-          "Simulate a faulty 1,024-GPU ZCube and audit it",
-          {{.name = "--keep",
-            .value = "DIR",
-            .help = "Leave the plan, the devices' output and the database here"},
-           {.name = "--page",
-            .value = "FILE",
-            .help = "Where to write the HTML report (default: zaudit-demo.html, here or in DIR)"},
-           format_option({"text", "json"})},
-          run_demo};
+  return {
+      "demo",
+      "Simulate a faulty 1,024-GPU ZCube and audit it",
+      {{.name = "--keep",
+        .value = "DIR",
+        .help = "Leave the plan, the devices' output and the database in this new or empty folder"},
+       {.name = "--page",
+        .value = "FILE",
+        .help = "Where to write the HTML report (default: zaudit-demo.html, here or in DIR)"},
+       format_option({"text", "json"})},
+      run_demo};
 }
 
 }  // namespace zaudit

@@ -59,8 +59,8 @@ Exit run_diff(const Arguments& arguments) {
 Command diff_command() {
   return {"diff",
           "Show the findings, links and optics that changed between two snapshots",
-          {{.name = "OLD", .value = "ID", .help = "Default: the last whole snapshot but one"},
-           {.name = "NEW", .value = "ID", .help = "Default: the last whole snapshot"},
+          {{.name = "OLD", .help = "A snapshot's id (default: the last whole one but one)"},
+           {.name = "NEW", .help = "A later snapshot's id (default: the last whole one)"},
            plan_option(),
            {.name = "--all", .help = "List every change, not the first 20 of each kind"},
            db_option(),

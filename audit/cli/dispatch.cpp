@@ -1,5 +1,7 @@
 #include "audit/cli/dispatch.h"
 
+#include <fmt/format.h>
+
 #include <CLI/CLI.hpp>
 #include <cerrno>
 #include <csignal>
@@ -55,7 +57,8 @@ void describe_groups(CLI::App& parser) {
   if (parser.get_description().empty()) parser.description(CLI::detail::join(names, " | "));
 }
 
-/// CLI11 says only "a subcommand is required" for a mistyped one.
+/// CLI11 says only "a subcommand is required" for a mistyped one, and blames the value of a
+/// mistyped option first.
 std::string usage_error(CLI::App& root, const CLI::ParseError& error) {
   CLI::App* deepest = &root;
   std::string path = root.get_name();
@@ -63,14 +66,19 @@ std::string usage_error(CLI::App& root, const CLI::ParseError& error) {
     deepest = deepest->get_subcommands().front();
     path += " " + deepest->get_name();
   }
-  std::vector<std::string_view> known;
-  for (const CLI::App* sub : deepest->get_subcommands({})) known.emplace_back(sub->get_name());
+  std::vector<std::string> known;
+  for (const CLI::App* sub : deepest->get_subcommands({})) known.push_back(sub->get_name());
+  const bool group = !known.empty();
+  for (const CLI::Option* option : deepest->get_options()) {
+    if (!group && option->nonpositional()) known.push_back(option->get_name());
+  }
   const std::vector<std::string> unread = deepest->remaining();
   std::string message = error.what();
-  if (!known.empty() && !unread.empty()) {
-    message = "there is no command \"" + unread.front() + "\"";
-    const std::string nearest(nearest_word(unread.front(), known));
-    if (!nearest.empty()) message += "; did you mean \"" + nearest + "\"?";
+  if (!unread.empty() && (group || (unread.front().starts_with("--") && unread.front() != "--"))) {
+    const std::string word = unread.front().substr(0, unread.front().find('='));
+    message = fmt::format("there is no {} \"{}\"", group ? "command" : "option", word);
+    const std::string_view nearest = nearest_word(word, {known.begin(), known.end()});
+    if (!nearest.empty()) message += fmt::format("; did you mean \"{}\"?", nearest);
   }
   return message + "\nSee `" + path + " --help`.";
 }

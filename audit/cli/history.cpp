@@ -152,7 +152,7 @@ Exit run_history(const Arguments& arguments) {
 Command history_command() {
   return {"history",
           "List the snapshots, or what one port was joined to over time",
-          {{.name = "DEVICE:PORT", .value = "PORT", .help = "The port to follow"},
+          {{.name = "DEVICE:PORT", .help = "The port to follow"},
            {.name = "--plan",
             .value = "FILE",
             .help = "The plan that names devices and ports (default: that of the last check)"},

@@ -17,11 +17,7 @@ Exit run_import(const Arguments& arguments) {
 Command import_command() {
   return {"import",
           "Store a new snapshot from saved output",
-          {{.name = "PATH",
-            .value = "PATH",
-            .help = "Files, or folders of them",
-            .required = true,
-            .many = true},
+          {{.name = "PATH", .help = "Files, or folders of them", .required = true, .many = true},
            {.name = "--device",
             .value = "NAME",
             .help = "Whose output it is (default: told from each file's name, folder or prompt)"},

@@ -113,7 +113,7 @@ Command infer_command() {
            snapshot_option(),
            db_option(),
            format_option({"csv", "xlsx", "dot", "netbox", "json"}),
-           output_option()},
+           typed_output_option()},
           run_infer};
 }
 

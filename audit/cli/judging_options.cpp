@@ -118,7 +118,7 @@ std::string read_webhook(const Arguments& arguments) {
 std::vector<Option> judging_options() {
   return {
       format_option(writer_names()),
-      output_option(),
+      typed_output_option(),
       {.name = "--also",
        .value = "[FORMAT:]FILE",
        .help = "Write these files too, such as report.json or prometheus:zaudit.prom",

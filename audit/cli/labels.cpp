@@ -44,7 +44,7 @@ Command labels_command() {
        .help = "The label sheets that html is laid out for",
        .fallback = "a4",
        .choices = {"a4", "letter"}},
-      output_option()};
+      typed_output_option()};
   return {"labels", "Print a label for each end of each cable, or a pull list for each rack",
           joined_options({{plan_option()}, scope_options(), own}), run_labels};
 }

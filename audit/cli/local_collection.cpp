@@ -28,7 +28,7 @@ void warn_of_disabled_ports(const DeviceReport& report) {
 std::vector<Option> local_options() {
   return {{.name = "--local", .help = "Collect from this host: ask lldpd, or else capture LLDP"},
           {.name = "--listen",
-           .value = "SECONDS",
+           .value = "TIME",
            .help = "Capture LLDP until every port is heard, for at most this long"},
           {.name = "--device",
            .value = "NAME",

@@ -99,7 +99,7 @@ Command path_command() {
            snapshot_option(),
            db_option(),
            format_option({"text", "json"}),
-           output_option()},
+           typed_output_option()},
           run_path};
 }
 

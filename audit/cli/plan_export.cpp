@@ -17,7 +17,7 @@ Command plan_export_command() {
   return {"plan export",
           "Write a plan's cables as a list, or its switch ports for configuration templates",
           {plan_argument(), format_option({"csv", "xlsx", "dot", "netbox", "json", "ports"}),
-           output_option()},
+           typed_output_option()},
           run_plan_export};
 }
 

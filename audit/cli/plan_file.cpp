@@ -10,7 +10,7 @@
 namespace zaudit {
 
 Option plan_argument(std::string name, std::string help) {
-  return {.name = std::move(name), .value = "FILE", .help = std::move(help), .required = true};
+  return {.name = std::move(name), .help = std::move(help), .required = true};
 }
 
 std::string plan_path(const Arguments& arguments, std::string_view name) {

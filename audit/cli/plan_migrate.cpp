@@ -30,7 +30,7 @@ Command plan_migrate_command() {
           "Give the work order from one plan's cabling to another's",
           {plan_argument("OLD", "The plan that is cabled now"),
            plan_argument("NEW", "The plan to reach"),
-           format_option({"text", "json", "csv", "xlsx"}), output_option()},
+           format_option({"text", "json", "csv", "xlsx"}), typed_output_option()},
           run_plan_migrate};
 }
 

@@ -50,15 +50,20 @@ Command plan_size_zcube_command() {
 }
 
 Command plan_size_compare_command() {
-  return {
-      "plan size compare",
-      "Set ZCube beside each Clos breakout, for a number of GPUs",
-      {{.name = "--gpus", .value = "N", .help = "How many GPUs", .required = true},
-       {.name = "--switch-gbps", .value = "G", .help = "A switch's capacity", .fallback = "51200"},
-       {.name = "--nic-gbps", .value = "G", .help = "A whole NIC's speed", .fallback = "800"},
-       format_option({"text", "json"}),
-       output_option()},
-      run_size_compare};
+  return {"plan size compare",
+          "Set ZCube beside each Clos breakout, for a number of GPUs",
+          {{.name = "--gpus", .value = "N", .help = "How many GPUs", .required = true},
+           {.name = "--switch-gbps",
+            .value = "G",
+            .help = "A switch's capacity in Gb/s",
+            .fallback = "51200"},
+           {.name = "--nic-gbps",
+            .value = "G",
+            .help = "A whole NIC's speed in Gb/s",
+            .fallback = "800"},
+           format_option({"text", "json"}),
+           output_option()},
+          run_size_compare};
 }
 
 }  // namespace zaudit

@@ -38,8 +38,8 @@ std::vector<Option> poll_options(const PollOptions& defaults) {
     return Option{name, value, fmt::format("{} (default: {})", help, fallback)};
   };
   return {option("--jobs", "N", "Devices polled at once", defaults.jobs),
-          option("--timeout", "SECONDS", "The time that one device may take, retries included",
-                 defaults.timeout.count()),
+          option("--timeout", "TIME", "The time that one device may take, retries included",
+                 fmt::format("{}s", defaults.timeout.count())),
           option("--retries", "N", "Further tries after a lost connection", defaults.retries),
           option("--max-reply", "MB", "The largest reply that is taken", defaults.max_reply >> 20)};
 }

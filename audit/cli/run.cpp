@@ -99,6 +99,10 @@ Command run_command() {
                                                 {save_option()},
                                                 sign_off_options(),
                                                 local_options()});
+  for (Option& option : options) {
+    if (option.name == "--device") option.help += "; with --from, whose output it is";
+    if (option.name == "--jobs") option.help += "; with --from, files read at once";
+  }
   return {"run", "Collect or import a new snapshot, and check it", options, run_run};
 }
 

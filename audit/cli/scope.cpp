@@ -94,7 +94,10 @@ std::vector<Option> scope_options() {
            .value = "PATTERN",
            .help = "Just these devices' cables: a name, a shell pattern or a host list",
            .many = true},
-          {.name = "--rack", .value = "RACK", .help = "Just this rack's cables", .many = true}};
+          {.name = "--rack",
+           .value = "RACK",
+           .help = "Just these racks' cables, named in the same ways",
+           .many = true}};
 }
 
 Scope read_scope(const Arguments& arguments, const Plan& plan) {

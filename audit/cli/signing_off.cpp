@@ -34,10 +34,11 @@ std::vector<Option> sign_off_options() {
            .help = "Sample for this long, and fail on a flap or on growing errors"},
           {.name = "--interval",
            .value = "TIME",
-           .help = "From sample to sample (default: a tenth of the soak, at most 5m)"},
+           .help = "With --soak: from sample to sample (default: a tenth of the soak, at most 5m)"},
           {.name = "--record",
            .value = "FILE",
-           .help = "The sign-off record (default: sign-off-SNAPSHOT.json beside the database)"}};
+           .help = "Where --acceptance or --soak writes its record (default: "
+                   "sign-off-SNAPSHOT.json beside the database)"}};
 }
 
 void ask_for_sign_off(const Arguments& arguments, const Soak* soak, Judging& judging) {

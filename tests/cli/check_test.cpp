@@ -58,6 +58,7 @@ TEST_CASE_FIXTURE(SmallSite, "bad options are refused before anything is written
   const std::string before = read("zaudit.db");
   const std::vector<std::pair<std::vector<std::string>, std::string>> cases{
       {{"--snapshot", "7"}, "has no snapshot 7"},
+      {{"--formt", "json"}, R"(there is no option "--formt"; did you mean "--format"?)"},
       {{"--max-age", "soon"}, "--max-age takes a time"},
       {{"--output", "no/such/report.txt"}, "no/such/report.txt: cannot write: No such file"},
       {{"--output", "."}, "Is a directory"},
