@@ -42,11 +42,15 @@ ratio() {
   awk -v a="$(median "$1" "$3")" -v b="$(median "$2" "$3")" 'BEGIN {printf "%.1f", a / b}'
 }
 
-# dumps_from CABLES.csv FORMAT FOLDER [NIGHT]: each device's output, had it those cables.
+# dumps TEMPLATE FOLDER [NIGHT]: each device's output, from the rows on standard input.
+dumps() {
+  mkdir -p "$2"
+  awk -v name="$1" -v folder="$2" -v night="${3:-1}" -f "$bench/dumps.awk" "$bench"/templates/*.txt -
+}
+
+# dumps_from CABLES.csv TEMPLATE FOLDER [NIGHT]: each device's output, had it those cables.
 dumps_from() {
-  mkdir -p "$3"
-  awk -F , 'NR > 1 {print $1, $2, $3, $4; print $3, $4, $1, $2}' "$1" | sort -s -k 1,1 |
-    awk -v format="$2" -v folder="$3" -v night="${4:-1}" -f "$bench/dumps.awk"
+  awk -F , 'NR > 1 {print $1, $2, $3, $4; print $3, $4, $1, $2}' "$1" | sort -s -k 1,1 | dumps "${@:2}"
 }
 
 each_round() { seq "$rounds"; }

@@ -6,13 +6,13 @@ gpus=${1:-16384}
 zcube_plan "$gpus" "${2:-128}" >plan.yaml
 zaudit plan export plan.yaml --output cables.csv
 zaudit simulate --plan plan.yaml --output neighbors >/dev/null
-dumps_from cables.csv keyvalue counters
+dumps_from cables.csv lldpd-keyvalue counters
 
 thirty_nights() {
   local title=$1 folder=$2 night first all
   rm -f zaudit.db ./*.rounds
   for night in {1..30}; do
-    if [[ $folder == counters ]]; then dumps_from cables.csv ports counters "$night"; fi
+    if [[ $folder == counters ]]; then dumps_from cables.csv ip-link-json counters "$night"; fi
     touch --date "$((30 - night)) days ago" "$folder"/*
     measure "night$night" 0 zaudit run --plan plan.yaml --from "$folder" --quiet
     ((night > 1)) || first=$(stat -c %s zaudit.db)

@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# How time and memory grow with ten times the cables, for each reader and writer:
+# How time and memory grow with ten times the cables, for each writer and cable list:
 # scaling.sh [SMALL LARGE], each a ZCube's GPUs per switch. 80 and 256 give 10.24 times the cables.
 : "${ROUNDS:=3}"
 # shellcheck source=tests/bench/measuring.sh
@@ -46,10 +46,6 @@ for case in clean:0 wrong:1 unverified:3; do
     compare "$fabric: \`check\` to $writer" "${case#*:}" check --plan @/plan.yaml --db @/stored.db \
       --format "$writer"
   done
-done
-for format in keyvalue plain xml; do
-  for size in "$small" "$large"; do dumps_from "$size/cables.csv" "$format" "$size/$format"; done
-  compare "\`run --from\` lldpd's $format" 0 run --plan @/plan.yaml --from "@/$format" --db @/new.db
 done
 for list in csv:csv xlsx:xlsx dot:dot netbox:csv json:json; do
   file=@/${list%:*}.${list#*:}
