@@ -110,9 +110,7 @@ size_t start_of_local_port(std::string_view head, size_t column) {
 /// Names and port IDs may hold blanks and outgrow their columns, so the hold time is the anchor.
 std::optional<Sighting> cisco_table_row(const ColumnTable& table, std::string_view line) {
   const std::vector<std::string_view> words = split_words(line);
-  const auto offset = [&](size_t word) {
-    return static_cast<size_t>(words[word].data() - line.data());
-  };
+  const auto offset = [&](size_t word) { return offset_in(line, words[word]); };
   size_t hold = 1;
   while (hold < words.size() && !(parse_integer(words[hold]) && is_digit(words[hold - 1].back()) &&
                                   offset(hold) > table.start(kLocalIntf))) {

@@ -1,6 +1,5 @@
 #include "collectors/formats/neighbors/columns.h"
 
-#include <algorithm>
 #include <utility>
 
 #include "collectors/formats/neighbors/neighbor_table.h"
@@ -16,10 +15,8 @@ enum Cell : uint8_t { kPortCell, kNameCell, kIdCell, kChassisCell, kDescriptionC
 std::optional<ColumnTable> find_neighbor_columns(const NeighborColumns& columns,
                                                  const Output& output) {
   if (!contains(output.bytes, columns.clue)) return std::nullopt;
-  std::vector<std::string_view> titles = {columns.port,       columns.name,        columns.port_id,
-                                          columns.chassis_id, columns.description, columns.number};
-  std::ranges::replace(titles, std::string_view(), std::string_view("?\n"));
-  return ColumnTable::find(output.bytes, titles);
+  return ColumnTable::find(output.bytes, {columns.port, columns.name, columns.port_id,
+                                          columns.chassis_id, columns.description, columns.number});
 }
 
 /// ICOS puts a blank between a cut value and its dots.

@@ -4,7 +4,6 @@
 #include "collectors/formats/neighbors/columns.h"
 #include "collectors/formats/neighbors/formats.h"
 #include "collectors/formats/neighbors/neighbor_table.h"
-#include "collectors/formats/text/column_table.h"
 #include "collectors/formats/text/words.h"
 
 namespace zaudit {

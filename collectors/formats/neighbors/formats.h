@@ -18,6 +18,7 @@ std::vector<Format> lldp_mib_formats();
 std::vector<Format> lldptool_formats();
 std::vector<Format> os10_neighbor_formats();
 std::vector<Format> sonic_neighbor_formats();
+std::vector<Format> srlinux_neighbor_formats();
 std::vector<Format> vrp_neighbor_formats();
 std::vector<Format> yang_neighbor_formats();
 

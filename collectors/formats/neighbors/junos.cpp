@@ -17,8 +17,8 @@ class JunosDetails {
  public:
   void add(std::string_view port, std::string_view number) {
     if (port.empty()) return;
-    if (!first_.empty() && first_ != port) several_ = true;
-    first_ = port;
+    if (!previous_.empty() && previous_ != port) several_ = true;
+    previous_ = port;
     if (const auto index = leading_number(number)) ports_[port].if_index = index;
   }
 
@@ -30,7 +30,7 @@ class JunosDetails {
 
  private:
   PortTable ports_{"junos"};
-  std::string first_;
+  std::string previous_;
   bool several_ = false;
 };
 
@@ -104,9 +104,7 @@ std::optional<Sighting> junos_table_row(const ColumnTable& table, std::string_vi
   const std::vector<std::string_view> words = split_words(line);
   const size_t chassis = table.has(kParent) ? 2 : 1;
   if (words.size() < chassis + 2 || !is_port_word(words[0])) return std::nullopt;
-  const auto offset = [&](std::string_view part) {
-    return static_cast<size_t>(part.data() - line.data());
-  };
+  const auto offset = [&](std::string_view part) { return offset_in(line, part); };
   const size_t start = offset(words[chassis + 1]);
   size_t name = line.size();
   const std::string_view last_phrase = split_at_gaps(line.substr(start)).back();

@@ -1,9 +1,6 @@
 // openconfig-lldp, and SR Linux's own model, which names its leaves the same.
-#include <fmt/format.h>
-
 #include <algorithm>
 
-#include "collectors/formats/neighbors/columns.h"
 #include "collectors/formats/neighbors/formats.h"
 #include "collectors/formats/neighbors/neighbor_table.h"
 #include "collectors/formats/ports/port_table.h"
@@ -13,51 +10,6 @@
 
 namespace zaudit {
 namespace {
-
-constexpr NeighborColumns kSrlinuxColumns{.platform = "srlinux",
-                                          .clue = "Neighbor System",
-                                          .port = "Name",
-                                          .name = "Neighbor System Name",
-                                          .port_id = "Neighbor Port",
-                                          .chassis_id = "Neighbor Chassis ID",
-                                          .blank_port = BlankPort::wraps_cells};
-
-/// SR Linux wraps titles and cells to the terminal's width. This gives each row one line again.
-/// Empty where the titles are not wrapped.
-std::string unwrapped_srlinux_table(std::string_view text) {
-  std::string table;
-  std::vector<std::string> cells;
-  size_t title_lines = 0;
-  bool in_titles = true;
-  const auto end_row = [&] {
-    if (!cells.empty()) table += fmt::format("| {} |\n", fmt::join(cells, " | "));
-    cells.clear();
-  };
-  if (!contains(text, " Neighbor ")) return {};
-  for (std::string_view line : split_lines(text)) {
-    line = trim(line);
-    if (line.starts_with("+=") || (line.starts_with("+-") && !in_titles)) {
-      if (title_lines < 2) return {};
-      end_row();
-      table.append(line).append("\n");
-      in_titles = false;
-    } else if (line.starts_with('|') && line.ends_with('|') && line.size() > 1) {
-      const std::vector<std::string_view> parts = split(line.substr(1, line.size() - 2), '|');
-      const std::string_view port = trim(parts[0]);
-      if (!in_titles && (port.starts_with("eth") || port.starts_with("mgmt"))) end_row();
-      cells.resize(std::max(cells.size(), parts.size()));
-      for (size_t i = 0; i < parts.size(); ++i) {
-        if (in_titles && !cells[i].empty() && !trim(parts[i]).empty()) cells[i] += ' ';
-        cells[i] += trim(parts[i]);
-      }
-      title_lines += in_titles ? 1 : 0;
-    } else if (!in_titles) {
-      table.append(line).append("\n");
-    }
-  }
-  // A last row that no rule closes may lack lines. It is left out, and the table reads as cut off.
-  return cells.empty() ? table : table + "|\n";
-}
 
 /// What a reply holds of the model.
 struct YangLldp {
@@ -90,7 +42,7 @@ void find_yang_lldp(JsonValue value, int levels, bool under_lldp, YangLldp& foun
                          (under_lldp && yang_state(item)["chassis-id"]);
     if (is_root) found.device = yang_state(item);
     for (const auto& [key, inner] : item.members()) {
-      const std::string_view name = without_module(key.substr(key.rfind('/') + 1));
+      const std::string_view name = yang_name(key);
       const bool is_lldp = under_lldp || is_root || contains(key, "lldp");
       if (name == "interface") {
         const std::vector<JsonValue> ports = inner.items();
@@ -158,18 +110,9 @@ void read_yang_lldp(const Output& output, DeviceReport& report) {
 }  // namespace
 
 std::vector<Format> yang_neighbor_formats() {
-  return {
-      {"yang-lldp", Syntax::json,
-       [](const Output& output) { return !yang_lldp_in(output).ports.empty(); }, read_yang_lldp},
-      column_format<kSrlinuxColumns>("srlinux-table"),
-      {"srlinux-table", Syntax::text,
-       [](const Output& output) {
-         return !has_neighbor_columns(kSrlinuxColumns, output) &&
-                has_neighbor_columns(kSrlinuxColumns, {unwrapped_srlinux_table(output.bytes)});
-       },
-       [](const Output& output, DeviceReport& report) {
-         read_neighbor_columns(kSrlinuxColumns, {unwrapped_srlinux_table(output.bytes)}, report);
-       }}};
+  return {{"yang-lldp", Syntax::json,
+           [](const Output& output) { return !yang_lldp_in(output).ports.empty(); },
+           read_yang_lldp}};
 }
 
 }  // namespace zaudit

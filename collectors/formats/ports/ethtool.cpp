@@ -24,6 +24,17 @@ std::string_view ethtool_heading(std::string_view line) {
   return {};
 }
 
+/// The port that ends a command such as "ethtool -m eth0"; empty for any other command.
+std::string_view port_in_ethtool_command(std::string_view command) {
+  const std::vector<std::string_view> words = split_words(command.substr(0, command.find('|')));
+  if (words.size() < 2 || std::ranges::none_of(words, [](std::string_view word) {
+        return word.ends_with("ethtool");
+      })) {
+    return {};
+  }
+  return words.back().starts_with('-') ? std::string_view() : words.back();
+}
+
 bool is_ethtool(const Output& output) {
   const std::string_view text = output.bytes;
   if (contains(text, "NIC statistics:") || contains(text, "\nbus-info: ")) return true;
@@ -71,7 +82,7 @@ void read_ethtool_link(PortFacts& port, std::string_view key, std::string_view v
 
 void read_ethtool(const Output& output, DeviceReport& report) {
   PortTable table;
-  std::string_view name = port_in_command(output.command);
+  std::string_view name = port_in_ethtool_command(output.command);
   for (const std::string_view line : split_lines(output.bytes)) {
     if (const std::string_view heading = ethtool_heading(line); !heading.empty()) {
       name = heading;

@@ -23,8 +23,8 @@ void find_openconfig_interfaces(JsonValue value, int levels, std::vector<JsonVal
       found.push_back(item);
     } else if (levels > 0) {
       for (const auto& [key, inner] : item.members()) {
-        const std::string_view name = without_module(key.substr(key.rfind('/') + 1));
-        if (is_among(name, "data notification update updates val values interfaces interface")) {
+        if (is_among(yang_name(key),
+                     "data notification update updates val values interfaces interface")) {
           find_openconfig_interfaces(inner, levels - 1, found);
         }
       }

@@ -126,14 +126,4 @@ void PortTable::store(DeviceReport& report, std::string why_partial) {
   report.ports.status.reason = std::move(why_partial);
 }
 
-std::string_view port_in_command(std::string_view command) {
-  const std::vector<std::string_view> words = split_words(command.substr(0, command.find('|')));
-  if (words.size() < 2 || std::ranges::none_of(words, [](std::string_view word) {
-        return word.ends_with("ethtool");
-      })) {
-    return {};
-  }
-  return words.back().starts_with('-') ? std::string_view() : words.back();
-}
-
 }  // namespace zaudit

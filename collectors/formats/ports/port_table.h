@@ -47,7 +47,4 @@ class PortTable {
   std::string first_skipped_;
 };
 
-/// The port that ends a command such as "ethtool -m eth0"; empty for any other command.
-std::string_view port_in_command(std::string_view command);
-
 }  // namespace zaudit

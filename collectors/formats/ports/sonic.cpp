@@ -41,8 +41,8 @@ std::optional<ColumnTable> find_sonic_table(const Output& output) {
       continue;
     const bool is_fec = contains(line, "FEC Oper");
     return ColumnTable::find(
-        text.substr(line.data() - text.data()),
-        {titles[0], "?Alias", "?Speed", "?MTU", is_fec ? "?\n" : "?Oper", is_fec ? "?\n" : "?Admin",
+        text.substr(offset_in(text, line)),
+        {titles[0], "?Alias", "?Speed", "?MTU", is_fec ? "" : "?Oper", is_fec ? "" : "?Admin",
          "?FEC Oper", "?RX_ERR", "?FEC_CORR", "?FEC_UNCORR", "?FEC_PRE_BER"});
   }
   return std::nullopt;

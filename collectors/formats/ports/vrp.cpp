@@ -2,7 +2,6 @@
 #include "collectors/formats/ports/formats.h"
 #include "collectors/formats/ports/port_table.h"
 #include "collectors/formats/ports/port_values.h"
-#include "collectors/formats/text/column_table.h"
 #include "collectors/formats/text/words.h"
 
 namespace zaudit {

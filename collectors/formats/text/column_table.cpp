@@ -26,26 +26,14 @@ size_t find_title(std::string_view header, std::string_view title) {
   return kNoPlace;
 }
 
-size_t offset_in(std::string_view line, std::string_view word) {
-  return static_cast<size_t>(word.data() - line.data());
-}
-
-}  // namespace
-
-bool is_port_word(std::string_view word) {
-  const auto belongs = [](char c) {
-    return is_letter(c) || is_digit(c) || contains("/-.:_|", {&c, 1});  // VRP: 50|100GE1/0/1
-  };
-  const bool numbered = std::ranges::any_of(word, is_digit) || is_among(word, "vme mgmt oobm");
-  return numbered && std::ranges::all_of(word, belongs) && !word.ends_with(':') &&
-         !word.starts_with('|');
-}
-
+/// Whether a line is only dashes, equals signs and the like.
 bool is_rule(std::string_view line) {
   line = trim(line);
   return line.size() >= 3 && line.find_first_not_of("-=+_| ") == kNoPlace &&
          line.find_first_of("-=_") != kNoPlace;
 }
+
+}  // namespace
 
 std::vector<std::string_view> split_at_gaps(std::string_view line) {
   std::vector<std::string_view> pieces;
@@ -66,11 +54,14 @@ bool ColumnTable::read_titles(std::string_view header,
   std::string rest = lower(header);
   std::vector<size_t> order(titles.size());
   for (size_t i = 0; i < order.size(); ++i) order[i] = i;
-  const auto words_in = [&](size_t i) { return std::ranges::count(split(titles[i], '|')[0], ' '); };
+  const auto words_in = [&](size_t i) {
+    return std::ranges::count(between(titles[i], "", "|"), ' ');
+  };
   std::ranges::stable_sort(order, std::greater(), words_in);
   std::vector<size_t> starts(titles.size(), kNoPlace);
   spans_.clear();
   for (const size_t i : order) {
+    if (titles[i].empty()) continue;
     const bool optional = titles[i].starts_with('?');
     for (const std::string_view title : split(titles[i].substr(optional ? 1 : 0), '|')) {
       starts[i] = find_title(rest, title);
@@ -103,7 +94,7 @@ std::optional<ColumnTable> ColumnTable::find(std::string_view text,
   const std::string head = lower(text.substr(0, kSearchedBytes));
   size_t last_title = 0;
   for (const std::string_view title : titles) {
-    if (title.starts_with('?')) continue;
+    if (title.empty() || title.starts_with('?')) continue;
     size_t first = kNoPlace;
     for (const std::string_view form : split(title, '|'))
       first = std::min(first, find_title(head, form));

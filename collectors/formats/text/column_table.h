@@ -11,7 +11,7 @@ namespace zaudit {
 class ColumnTable {
  public:
   /// The table under the first line that has all these titles, in any order and letter case and
-  /// perhaps among others. "Port|Interface" takes either, and "?Parent" may be absent.
+  /// perhaps among others. "Port|Interface" takes either, "?Parent" may be absent, and "" is.
   static std::optional<ColumnTable> find(std::string_view text,
                                          const std::vector<std::string_view>& titles);
 
@@ -53,11 +53,5 @@ class ColumnTable {
 
 /// The pieces of a line between tabs or runs of two or more blanks.
 std::vector<std::string_view> split_at_gaps(std::string_view line);
-
-/// Whether a word could be a local port's name, which a stray line's first word seldom could.
-bool is_port_word(std::string_view word);
-
-/// Whether a line is only dashes, equals signs and the like.
-bool is_rule(std::string_view line);
 
 }  // namespace zaudit

@@ -10,6 +10,10 @@ std::string_view without_module(std::string_view name) {
   return name.substr(name.rfind(':') + 1);
 }
 
+std::string_view yang_name(std::string_view key) {
+  return without_module(key.substr(key.rfind('/') + 1));
+}
+
 JsonValue yang_child(JsonValue parent, std::string_view name) {
   for (const auto& [key, value] : parent.members()) {
     if (without_module(key) == name) return value;

@@ -39,6 +39,8 @@ class TreeNode {
 
 /// XML and YANG's JSON may put "module:" before any name or identity.
 std::string_view without_module(std::string_view name);
+/// The node that a key ends in, where gNMI clients give a whole path.
+std::string_view yang_name(std::string_view key);
 /// An object's member, whatever its module.
 JsonValue yang_child(JsonValue parent, std::string_view name);
 

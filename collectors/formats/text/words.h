@@ -20,6 +20,21 @@ constexpr bool is_among(std::string_view word, std::string_view list) {
   return false;
 }
 
+/// Whether a word could be a local port's name, which a stray line's first word seldom could.
+inline bool is_port_word(std::string_view word) {
+  const auto belongs = [](char c) {
+    return is_letter(c) || is_digit(c) || contains("/-.:_|", {&c, 1});  // VRP: 50|100GE1/0/1
+  };
+  const bool numbered = std::ranges::any_of(word, is_digit) || is_among(word, "vme mgmt oobm");
+  return numbered && std::ranges::all_of(word, belongs) && !word.ends_with(':') &&
+         !word.starts_with('|');
+}
+
+/// Where a part, which points into the text, starts.
+constexpr size_t offset_in(std::string_view text, std::string_view part) {
+  return static_cast<size_t>(part.data() - text.data());
+}
+
 /// Whether a line, which points into the text, is its last and has no line end.
 constexpr bool is_unended(std::string_view line, std::string_view text) {
   return !line.empty() && line.data() + line.size() == text.data() + text.size();
