@@ -28,7 +28,6 @@ void read_comware_brief(const Output& output, DeviceReport& report) {
     port.link_up = words[1] == "UP";
     if (has_speed) port.speed_mbps = stated_speed(words[2]);
   }
-  if (!output.bytes.ends_with('\n')) return table.store_details(report);
   table.store_list(output, report);
 }
 
@@ -141,7 +140,8 @@ void read_comware_lldp_ports(const Output& output, DeviceReport& report) {
 /// "H3C S9827 uptime is 0 weeks, 1 day, 2 hours, 3 minutes".
 std::optional<uint64_t> comware_uptime(const Output& output) {
   if (!contains(output.bytes, " uptime is ") || !contains(output.bytes, "Comware")) return {};
-  return stated_period(between(output.bytes, " uptime is ", "\n"));
+  const std::string_view period = between(output.bytes, " uptime is ", "\n");
+  return contains(period, "minute") ? stated_period(period) : std::nullopt;
 }
 
 }  // namespace

@@ -80,6 +80,12 @@ void read_ethtool_link(PortFacts& port, std::string_view key, std::string_view v
   }
 }
 
+/// A pasted copy often ends in one of these, and no half of either reads as another value.
+bool is_safe_when_unended(const KeyValue& field) {
+  return field.key == "Link detected" ||
+         (field.key == "Active FEC encoding" && is_standard_fec_mode(fec_mode(field.value)));
+}
+
 void read_ethtool(const Output& output, DeviceReport& report) {
   PortTable table;
   std::string_view name = port_in_ethtool_command(output.command);
@@ -88,6 +94,7 @@ void read_ethtool(const Output& output, DeviceReport& report) {
       name = heading;
       table[name];
     } else if (const auto field = split_key_value(line)) {
+      if (is_unended(line, output.bytes) && !is_safe_when_unended(*field)) break;
       read_ethtool_link(table[name], field->key, field->value);
       read_ethtool_module(table[name], field->key, field->value);
     }

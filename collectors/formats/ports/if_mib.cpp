@@ -123,7 +123,7 @@ void read_if_mib(const Output& output, DeviceReport& report) {
   if (const auto ticks = walk.value("sysUpTime").counter()) {
     report.uptime_seconds = *ticks / kTicksPerSecond;
   }
-  table.store_list({}, report, lists_every_interface(walk, names.size()));
+  table.store_list({output.bytes}, report, lists_every_interface(walk, names.size()));
   if (!walk.fault().empty()) report.ports.status.reason = walk.fault();
 }
 

@@ -90,7 +90,8 @@ void read_ip_link_text(const Output& output, DeviceReport& report) {
   PortTable table;
   PortFacts* port = nullptr;
   for (const std::string_view line : split_lines(output.bytes)) {
-    const std::vector<std::string_view> words = split_words(line);
+    std::vector<std::string_view> words = split_words(line);
+    if (!words.empty() && is_unended(words.back(), output.bytes)) words.pop_back();
     if (opens_ip_link(words)) {
       port = &table[words[1].substr(0, std::min(words[1].find('@'), words[1].size() - 1))];
       port->if_index = stated_size(words[0].substr(0, words[0].size() - 1));
@@ -136,7 +137,7 @@ void read_sysfs_file(PortFacts& port, std::string_view file, std::string_view va
 /// Lines of `grep -H .`: "/sys/class/net/eth0/speed:400000".
 void read_sysfs_listing(const Output& output, DeviceReport& report) {
   PortTable table;
-  for (std::string_view line : split_lines(output.bytes)) {
+  for (std::string_view line : ended_lines(output.bytes)) {
     if (!line.starts_with(kSysfsFolder)) continue;
     line.remove_prefix(kSysfsFolder.size());
     const size_t slash = line.find('/');
@@ -164,7 +165,7 @@ std::optional<uint64_t> seconds_in_uptime_line(std::string_view line) {
 std::optional<uint64_t> linux_uptime(const Output& output) {
   constexpr std::string_view kLabel = "/proc/uptime:";
   const auto whole_seconds = [](std::string_view text) {
-    return stated_count(text.substr(0, text.find('.')));
+    return contains(text, ".") ? stated_count(between(text, "", ".")) : std::nullopt;
   };
   if (const size_t at = output.bytes.find(kLabel); at != std::string_view::npos) {
     return whole_seconds(output.bytes.substr(at + kLabel.size()));

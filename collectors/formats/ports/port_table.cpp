@@ -102,6 +102,9 @@ void PortTable::store_list(const Output& output, DeviceReport& report) {
 
 void PortTable::store_list(const Output& output, DeviceReport& report, bool looks_whole) {
   classify();
+  const bool is_text = !output.json && output.xml == nullptr;
+  if (is_text && !output.bytes.ends_with('\n'))
+    return store(report, "its last line may be cut off");
   const bool whole = !rows_.empty() && lists_every_port(output.command).value_or(looks_whole);
   store(report, whole ? "" : "it may list only some of the ports");
 }

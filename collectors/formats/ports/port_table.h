@@ -31,7 +31,7 @@ class PortTable {
   void store_details(DeviceReport& report);
   /// Stores a list of ports. It is complete where the command asked for all of them. Where the
   /// command is not known, it must show a management or logical port beside the physical ones,
-  /// as every whole list does and a selection does not.
+  /// as every whole list does and a selection does not. Text must end with a line end.
   void store_list(const Output& output, DeviceReport& report);
   /// The same, for a list with its own sign of being whole.
   void store_list(const Output& output, DeviceReport& report, bool looks_whole);

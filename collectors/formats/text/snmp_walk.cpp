@@ -163,7 +163,7 @@ SnmpWalk::SnmpWalk(std::string_view text) {
       start->rest = {start->rest.data(), line->data() + line->size()};
     }
     auto oid = parse_oid(start->oid);
-    if (!oid || reports_absence(start->rest)) continue;
+    if (!oid || reports_absence(start->rest) || is_unended(*line, text)) continue;
     auto bytes = start->is_record ? record_value(start->rest) : printed_value(start->rest);
     if (bytes) {
       values_.try_emplace(std::move(*oid), SnmpValue{std::move(*bytes)});

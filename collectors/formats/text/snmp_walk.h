@@ -35,7 +35,8 @@ bool is_snmp_walk(std::string_view text);
 
 /// A saved walk: snmprec lines (`OID|type|value`), or what snmpwalk prints with numeric OIDs or
 /// with the names of SNMPv2-MIB, IF-MIB, EtherLike-MIB and LLDP-MIB. Lines may be in any order, and
-/// of a repeated OID the first counts. A `column` is a name in those MIBs or a numeric OID.
+/// of a repeated OID the first counts. A last value with no line end is left out, as it may be half
+/// of one. A `column` is a name in those MIBs or a numeric OID.
 class SnmpWalk {
  public:
   explicit SnmpWalk(std::string_view text);

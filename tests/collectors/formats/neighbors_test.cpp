@@ -317,6 +317,10 @@ TEST_CASE("the quirks of LLDP-MIB") {
        "Et1/1 a s\\xff1"},
       {"a timeout", mib_row("0.1.1") + names + "Timeout: No Response from leaf1\n", "Et1/1 a swp9",
        TableState::partial, "Timeout"},
+      {"a walk that stops inside a port's name",
+       mib_row("0.1.1") +
+           "1.0.8802.1.1.2.1.4.1.1.10.0.1.1|4|Linux\n1.3.6.1.2.1.31.1.1.1.1.1|4|swp1",
+       "", TableState::failed, "local port number 1"},
       {"no neighbours", mib_local_port(1, 5, "Et1/1", "") + names, ""},
       {"a walk that stops before them", mib_local_port(1, 5, "Et1/1", ""), "", TableState::failed,
        "does not reach"},

@@ -2,10 +2,12 @@
 #include <fmt/ranges.h>
 
 #include <algorithm>
+#include <set>
 
 #include "collectors/formats/commands.h"
 #include "collectors/reading.h"
 #include "io/file.h"
+#include "model/spelling.h"
 #include "tests/collectors/formats/outputs.h"
 #include "tests/support/testing.h"
 
@@ -206,6 +208,40 @@ TEST_CASE("port tables are never taken for a table of no neighbours") {
       CHECK_MESSAGE(report.neighbors.status.state == TableState::absent, one.file);
     }
   }
+}
+
+TEST_CASE("text that is cut off inside a line gives no half value, and no complete list") {
+  std::set<std::string> files = {"comware/version.txt"};
+  for (const PortCase& one : kPortFixtures) {
+    if (!one.file.ends_with(".json") && !one.file.ends_with(".xml")) files.insert(one.file);
+  }
+  for (const std::string& file : files) {
+    const std::string bytes = output_fixture(file);
+    const DeviceReport whole = read_one(bytes);
+    for (size_t size = 1; size < bytes.size(); size += bytes.size() / 150 + 1) {
+      const std::string text = bytes.substr(0, size);
+      const DeviceReport cut = read_one(text);
+      INFO(file, " cut to:\n", text);
+      REQUIRE((!cut.uptime_seconds || cut.uptime_seconds == whole.uptime_seconds));
+      if (text.ends_with('\n')) continue;
+      REQUIRE(cut.ports.status.state != TableState::complete);
+      // All that the half line adds must be what the whole line would.
+      const DeviceReport before = read_one(bytes.substr(0, text.rfind('\n') + 1));
+      const DeviceReport after = read_one(bytes.substr(0, bytes.find('\n', size) + 1));
+      for (const PortFacts& port : cut.ports.rows) {
+        const std::string shown = shown_port(cut, port.name);
+        const std::string sound =
+            fmt::format(" {} {} ", shown_port(before, port.name), shown_port(after, port.name));
+        for (const auto fact : split_words(shown)) CHECK_HAS(sound, fmt::format(" {} ", fact));
+      }
+    }
+  }
+}
+
+TEST_CASE("ethtool's usual last lines are read without their line end") {
+  CHECK(shown_port(read_one("Settings for eth0:\n\tLink detected: no"), "eth0") == "link_up=false");
+  CHECK(shown_port(read_one("FEC parameters for eth0:\nActive FEC encoding: RS"), "eth0") ==
+        "fec=rs");
 }
 
 TEST_CASE("a list of ports is complete only where it is of all of them") {
