@@ -43,6 +43,21 @@ std::string in_megabytes(uintmax_t bytes) {
   return fmt::format("{:.1f} MB", static_cast<double>(bytes) / 1e6);
 }
 
+/// "2 snapshots (4 and 5)".
+std::string snapshots_in_words(const std::vector<int64_t>& snapshots) {
+  std::vector<std::string> ids;
+  for (const int64_t id : snapshots) ids.push_back(std::to_string(id));
+  return count_of(std::ssize(ids), "snapshot") + (ids.empty() ? "" : " (" + list_of(ids, 10) + ")");
+}
+
+bool is_known_gone(int64_t snapshot, const Database& database) {
+  try {
+    return std::ranges::count(database.snapshots(), snapshot, &SnapshotInfo::id) == 0;
+  } catch (const Error&) {
+    return false;
+  }
+}
+
 Exit run_prune(const Arguments& arguments) {
   const Retention retention{arguments.integer("--keep", 1), arguments.seconds("--older-than")};
   if (!retention.count && !retention.seconds) {
@@ -58,12 +73,19 @@ Exit run_prune(const Arguments& arguments) {
   std::vector<int64_t> past;
   size_t kept = 0;
   uintmax_t size_before = 0;
-  database.in_turn([&] {
-    size_before = std::filesystem::file_size(path);
-    past = snapshots_past(retention, database);
-    kept = database.snapshots().size() - past.size();
-    if (!dry_run && !past.empty()) database.remove(past);
-  });
+  try {
+    database.in_turn([&] {
+      size_before = std::filesystem::file_size(path);
+      past = snapshots_past(retention, database);
+      kept = database.snapshots().size() - past.size();
+      if (!dry_run && !past.empty()) database.remove(past);
+    });
+  } catch (const Error& error) {
+    // SQLite shortens the file after its commit, and calls that failure the commit's.
+    if (past.empty() || !is_known_gone(past.front(), database)) throw;
+    throw Error(fmt::format("{}; removed {}, but could not give the space back", error.what(),
+                            snapshots_in_words(past)));
+  }
   const uintmax_t size_after = std::filesystem::file_size(path);
 
   if (arguments.has("--quiet")) return Exit::pass;
@@ -76,11 +98,8 @@ Exit run_prune(const Arguments& arguments) {
               << '\n';
     return Exit::pass;
   }
-  std::vector<std::string> ids;
-  for (const int64_t id : past) ids.push_back(std::to_string(id));
-  std::cout << fmt::format("{} {}{}, keeping {}.\n", dry_run ? "Would remove" : "Removed",
-                           count_of(std::ssize(ids), "snapshot"),
-                           ids.empty() ? "" : " (" + list_of(ids, 10) + ")", with_commas(kept));
+  std::cout << fmt::format("{} {}, keeping {}.\n", dry_run ? "Would remove" : "Removed",
+                           snapshots_in_words(past), with_commas(kept));
   if (size_after < size_before) {
     std::cout << fmt::format("{} went from {} to {}.\n", printable(path), in_megabytes(size_before),
                              in_megabytes(size_after));

@@ -55,9 +55,11 @@ struct FaultySite : SmallSite {
   }
 
   /// A failed write either stops the command with its cause, or was one that SQLite can do without.
-  void survives_faults(const std::vector<std::string>& modes,
-                       const std::vector<std::string>& command, const std::string& before,
-                       const std::string& after) const {
+  /// After a kill, the next import works. Returns how many failures came after the commit.
+  int survives_faults(const std::vector<std::string>& modes,
+                      const std::vector<std::string>& command, const std::string& before,
+                      const std::string& after) const {
+    int late_failures = 0;
     for (const std::string& mode : modes) {
       at_each_write(mode, command, [&](const ProcessResult& result) {
         const std::string left = whole_snapshots();
@@ -67,14 +69,19 @@ struct FaultySite : SmallSite {
         } else if (result.status == 0) {
           CHECK(left == after);
         } else {
-          // Prune shrinks the file after its commit, and that too can fail.
-          CHECK((left == before || command[0] == "prune"));
+          late_failures += left == after ? 1 : 0;
+          CHECK(contains(result.err, "; removed 1 snapshot (1), but could not give the space") ==
+                (left == after));
           CHECK(result.status == 2);
           CHECK_HAS(result.err, "zaudit.db: ");
           CHECK_HAS(result.err, mode == "full" ? "No space left on device" : "Input/output error");
         }
+        if (mode != "kill") return;
+        CHECK(zaudit({"import", "dumps"}).status == 0);
+        CHECK(whole_snapshots().size() == left.size() + 1);
       });
     }
+    return late_failures;
   }
 
   ProcessResult shell(const std::string& script) const {
@@ -86,9 +93,10 @@ struct FaultySite : SmallSite {
 
 TEST_CASE_FIXTURE(FaultySite, "an import that is killed or cannot write leaves whole snapshots") {
   write_dumps(swapped_cables());
-  survives_faults({"kill"}, {"import", "dumps"}, "", "1");
+  // Making the file is the migration from version 0.
+  CHECK(survives_faults({"kill", "full"}, {"import", "dumps"}, "", "1") == 0);
   store(1, sound_cables());
-  survives_faults({"kill", "full", "once"}, {"import", "dumps"}, "1", "12");
+  CHECK(survives_faults({"kill", "full", "once"}, {"import", "dumps"}, "1", "12") == 0);
 }
 
 TEST_CASE_FIXTURE(FaultySite, "a prune that is killed or cannot write leaves whole snapshots") {
@@ -96,7 +104,8 @@ TEST_CASE_FIXTURE(FaultySite, "a prune that is killed or cannot write leaves who
   bulky["gpu1"].neighbors.rows[0].system_description = std::string(9000, 'x');
   store(1, bulky);
   store(2, sound_cables());
-  survives_faults({"kill", "full"}, {"prune", "--keep", "1"}, "12", "2");
+  write_dumps(sound_cables());
+  CHECK(survives_faults({"kill", "full", "once"}, {"prune", "--keep", "1"}, "12", "2") == 2);
 }
 
 TEST_CASE_FIXTURE(FaultySite, "a check that cannot write leaves whole reports") {
