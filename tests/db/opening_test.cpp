@@ -39,21 +39,28 @@ constexpr std::string_view kLaterStep =
 
 int writes_until_kill = 0;
 
-ssize_t write_until_killed(int file, const void* bytes, size_t size, off64_t at) {
+template <auto call, class... Values>
+auto until_killed(Values... values) {
   if (--writes_until_kill == 0) raise(SIGKILL);
-  return pwrite64(file, bytes, size, at);
+  return call(values...);
 }
 
-/// Runs `work` in a child that dies at SQLite's Nth write. Returns whether it came to that.
+/// Runs `work` in a child that dies as SQLite is about to change a file for the Nth time. Returns
+/// whether it came to that.
 bool killed_at_write(int number, const std::function<void()>& work) {
   const pid_t child = fork();
   REQUIRE(child >= 0);
   if (child == 0) {
     writes_until_kill = number;
     sqlite3_vfs* files = sqlite3_vfs_find(nullptr);
-    for (const char* call : {"pwrite", "pwrite64"}) {
-      files->xSetSystemCall(files, call, reinterpret_cast<sqlite3_syscall_ptr>(write_until_killed));
+    const auto replace = [&](const char* name, auto* call) {
+      files->xSetSystemCall(files, name, reinterpret_cast<sqlite3_syscall_ptr>(call));
+    };
+    for (const char* name : {"pwrite", "pwrite64"}) {
+      replace(name, &until_killed<pwrite64, int, const void*, size_t, off64_t>);
     }
+    replace("ftruncate", &until_killed<ftruncate, int, off_t>);
+    replace("unlink", &until_killed<unlink, const char*>);
     _exit(error_of(work).empty() ? 0 : 1);
   }
   int status = 0;
@@ -86,18 +93,45 @@ TEST_CASE_FIXTURE(StoredDatabase, "a migration that fails changes nothing") {
   CHECK((scratch.read("test.db") == before));
 }
 
-TEST_CASE_FIXTURE(StoredDatabase,
-                  "a migration that is killed at any write leaves the old version") {
+TEST_CASE_FIXTURE(StoredDatabase, "a migration killed at any write is undone, or is whole") {
+  // Dropping a table makes the file shrink, which SQLite does after it has committed.
+  query(path, "CREATE TABLE retired AS SELECT zeroblob(40000)");
+  const std::string step = std::string(kLaterStep) + "; DROP TABLE retired";
   const std::string before = scratch.read("test.db");
-  int write = 1;
-  for (; killed_at_write(write, [&] { migrate_with(kLaterStep); }); ++write) {
+  int undone = 0;
+  int whole = 0;
+  for (int write = 1; killed_at_write(write, [&] { migrate_with(step); }); ++write) {
     CAPTURE(write);
-    CHECK(Database(path, Database::Access::read).load().devices == reports);
-    std::filesystem::remove(scratch / "test.db-journal");
-    REQUIRE((scratch.read("test.db") == before));
+    if (error_of([&] { Database(path, Database::Access::read); }).empty()) {
+      ++undone;
+      CHECK((scratch.read("test.db") == before));
+    } else {
+      ++whole;
+      CHECK(steps_ahead() == 1);
+    }
+    migrate_with(step);
+    CHECK(query(path, "SELECT room FROM reports") == "hall 1;hall 1");
+    CHECK(query(path, "PRAGMA integrity_check") == "ok");
+    scratch.write("test.db", before);
   }
-  CHECK(write > 10);
-  CHECK(steps_ahead() == 1);
+  CHECK(undone > 10);
+  CHECK(whole == 1);
+}
+
+TEST_CASE_FIXTURE(StoredDatabase, "the undoing of a killed migration may be killed too") {
+  const std::string before = scratch.read("test.db");
+  const auto kill_migration_at = [&](int write) {
+    std::filesystem::remove(scratch / "test.db-journal");
+    scratch.write("test.db", before);
+    return killed_at_write(write, [&] { migrate_with(kLaterStep); });
+  };
+  int last = 0;
+  while (kill_migration_at(last + 1)) ++last;
+  REQUIRE(kill_migration_at(last));
+  int write = 1;
+  while (killed_at_write(write, [&] { Database(path, Database::Access::read); })) ++write;
+  CHECK(write > 3);
+  CHECK((scratch.read("test.db") == before));
 }
 
 TEST_CASE("a reader migrates a private copy of an older file") {
