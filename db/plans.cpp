@@ -5,6 +5,7 @@
 #include "db/contents.h"
 #include "db/database.h"
 #include "model/digest.h"
+#include "model/host_profile.h"
 #include "model/platforms/platform.h"
 #include "model/spelling.h"
 
@@ -65,7 +66,7 @@ std::string setting_text(const std::optional<Number>& value) {
   return value ? std::to_string(*value) : "-";
 }
 
-/// The design and the policy, a setting a line.
+/// The design, the host profile and the policy, a setting a line.
 std::string plan_settings(const Plan& plan) {
   std::string text;
   const auto line = [&](const auto&... words) {
@@ -78,6 +79,12 @@ std::string plan_settings(const Plan& plan) {
   }
   if (const auto& c = plan.clos) {
     line("clos", c->gpus, c->radix, c->gpus_per_host, c->planes, c->tiers, c->rails);
+  }
+  if (plan.host_profile) {
+    for (const ProfileGpu& gpu : plan.host_profile->gpus) {
+      line("gpu", gpu.address.view());
+      for (const ProfilePort& port : gpu.ports) line("nic", port.function.view());
+    }
   }
   const Policy& policy = plan.policy;
   for (const IgnoreRule& rule : policy.ignore) line("ignore", rule.device, rule.port);

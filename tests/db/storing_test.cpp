@@ -5,6 +5,7 @@
 #include "db/rows.h"
 #include "io/file.h"
 #include "model/error.h"
+#include "model/host_profile.h"
 #include "model/platforms/platform.h"
 #include "model/spelling.h"
 #include "tests/db/samples.h"
@@ -189,6 +190,15 @@ TEST_CASE("a plan's digest follows what it asks, not where it is kept") {
   plan.policy.ignore.push_back({"leaf*"});
   CHECK(plan_digest(plan) != digest);
   CHECK(plan_digest(two_cable_plan("swp3")) != digest);
+
+  const auto with_nic_at = [](const Text& function) {
+    Plan profiled = two_cable_plan();
+    profiled.host_profile = std::make_shared<HostProfile>(
+        HostProfile{.gpus = {ProfileGpu{.ports = {ProfilePort{.function = function}}}}});
+    return plan_digest(profiled);
+  };
+  CHECK(with_nic_at("0000:18:00.0") != digest);
+  CHECK(with_nic_at("0000:18:00.0") != with_nic_at("0000:40:00.0"));
 }
 
 TEST_CASE_FIXTURE(NewDatabase, "removing a snapshot frees all that only it used") {
