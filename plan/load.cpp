@@ -102,7 +102,7 @@ Plan read_plan(const std::filesystem::path& path, Mistakes& mistakes, uint32_t s
     lint_plan(plan, places, mistakes);
   }
   if (switch_ports != 0) lint_port_counts(plan, switch_ports, places, mistakes);
-  sort_by_place(mistakes);
+  mistakes.sort_by_place();
   return plan;
 }
 
@@ -117,9 +117,9 @@ std::vector<std::filesystem::path> tables_of_plan(const std::filesystem::path& p
 }
 
 Plan load_plan(const std::filesystem::path& path) {
-  Mistakes mistakes;
+  Mistakes mistakes(Mistakes::Purpose::refuse);
   Plan plan = read_plan(path, mistakes);
-  refuse_errors(path.string(), mistakes);
+  mistakes.refuse_errors(path.string());
   return plan;
 }
 

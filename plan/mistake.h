@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cstdint>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -17,15 +18,33 @@ struct Mistake {
   std::string text;
 };
 
-using Mistakes = std::vector<Mistake>;
-
 /// "FILE: PLACE: TEXT".
 std::string to_string(const Mistake& mistake);
 
-/// By file, sheet and row. Those that have no place come last in their file.
-void sort_by_place(Mistakes& mistakes);
+/// The mistakes of one plan, from every file that it reads.
+class Mistakes {
+ public:
+  /// Whoever refuses a plan for its first error need not hear of them all.
+  enum class Purpose : uint8_t { list_all, refuse };
+  explicit Mistakes(Purpose purpose = Purpose::list_all) : purpose_(purpose) {}
 
-/// Throws Error, which lists the first few, where any of the mistakes in `file` is an error.
-void refuse_errors(std::string_view file, const Mistakes& mistakes);
+  /// Throws Error past the limit, and so ends the reading.
+  void add(Mistake mistake);
+  /// By file, sheet and row. Those that have no place come last in their file.
+  void sort_by_place();
+  /// Throws Error, which names `file` and lists the first few, where any is an error.
+  void refuse_errors(std::string_view file) const;
+
+  int64_t errors() const { return errors_; }
+  auto begin() const { return all_.begin(); }
+  auto end() const { return all_.end(); }
+
+ private:
+  std::string first_errors() const;
+
+  std::vector<Mistake> all_;
+  int64_t errors_ = 0;
+  Purpose purpose_;
+};
 
 }  // namespace zaudit

@@ -25,9 +25,9 @@ std::string plan_path(const Arguments& arguments, std::string_view name) {
 
 Plan load_plan_and_warn(const Arguments& arguments, std::string_view name) {
   const std::string path = plan_path(arguments, name);
-  Mistakes mistakes;
+  Mistakes mistakes(Mistakes::Purpose::refuse);
   Plan plan = read_plan(path, mistakes);
-  refuse_errors(path, mistakes);
+  mistakes.refuse_errors(path);
   std::map<std::string_view, int> of_kind;
   int64_t unshown = 0;
   for (const Mistake& mistake : mistakes) {

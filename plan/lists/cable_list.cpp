@@ -1,9 +1,16 @@
 #include "plan/lists/cable_list.h"
 
+#include <fmt/format.h>
+
 #include "plan/lists/formats.h"
 #include "plan/plan_file.h"
 
 namespace zaudit {
+
+std::string ListPlaces::of(CableId cable) const {
+  if (cable >= cables.size()) return "";
+  return fmt::format("{}{}", prefixes[cables[cable].prefix], cables[cable].number);
+}
 
 Plan read_cable_list(const ListSource& source, PlanFile file, ListPlaces& places,
                      Mistakes& mistakes) {

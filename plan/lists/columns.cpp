@@ -339,6 +339,18 @@ ListColumns find_list_columns(const SheetRow& header, const SheetRow& above,
   return ColumnFinder(header, std::move(keys), mapped).columns();
 }
 
+bool may_be_list_header(const SheetRow& row, const ColumnMap& mapped) {
+  static const auto kPortWords = split_words(kEndWords[static_cast<size_t>(EndColumn::port)]);
+  const auto may_head_ports = [&](const SheetCell& cell) {
+    const std::string key = header_key(cell.text);
+    return contains(key, "name") ||
+           std::ranges::any_of(kPortWords, [&](auto word) { return contains(key, word); }) ||
+           std::ranges::any_of(mapped,
+                               [&](auto& given) { return header_key(given.second) == key; });
+  };
+  return std::ranges::count_if(row.cells, may_head_ports) >= 2;
+}
+
 std::optional<ColumnIndexes<EndColumn>> find_device_columns(const SheetRow& header) {
   ColumnIndexes<EndColumn> columns;
   size_t found = 0;

@@ -58,6 +58,9 @@ void check_column_map(std::string_view file, const ColumnMap& mapped);
 ListColumns find_list_columns(const SheetRow& header, const SheetRow& above,
                               const ColumnMap& mapped);
 
+/// A quick test that spares nearly every row of cables the search for columns.
+bool may_be_list_header(const SheetRow& row, const ColumnMap& mapped);
+
 /// Reads a row as the header of a sheet of devices, if it is one.
 std::optional<ColumnIndexes<EndColumn>> find_device_columns(const SheetRow& header);
 

@@ -88,9 +88,9 @@ class DeviceTableReader {
                   "unit, aliases and macs");
     }
     if (strangers_.empty()) return;
-    mistakes_.push_back({Severity::warning, "device-not-in-plan", file_, first_stranger_,
-                         fmt::format("the plan has no cable for {} of this table: {}",
-                                     count_of(strangers_.size(), "device"), list_of(strangers_))});
+    mistakes_.add({Severity::warning, "device-not-in-plan", file_, first_stranger_,
+                   fmt::format("the plan has no cable for {} of this table: {}",
+                               count_of(strangers_.size(), "device"), list_of(strangers_))});
   }
 
  private:
@@ -99,7 +99,7 @@ class DeviceTableReader {
   }
 
   void report(Severity severity, std::string kind, DeviceColumn column, std::string text) {
-    mistakes_.push_back(
+    mistakes_.add(
         {severity, std::move(kind), file_, row_->place((*columns_)[column]), std::move(text)});
   }
 

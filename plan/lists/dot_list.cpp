@@ -13,6 +13,8 @@ namespace {
 
 constexpr size_t kMaxDotDepth = 16;
 constexpr size_t kMaxDotAttributes = 200;  // cgraph keeps room for each in every edge
+constexpr size_t kMaxDotGraphs = 100'000;  // each takes cgraph over a kilobyte
+constexpr size_t kMaxDotWord = 256 << 10;  // cgraph takes time in the square of a word's length
 
 bool is_dot_word_character(char c) {
   return is_letter(c) || is_digit(c) || c == '_' || c == '.' || (c & 0x80) != 0;
@@ -36,6 +38,9 @@ class DotScanner {
 
   size_t line() const { return line_; }
   bool unclosed() const { return unclosed_; }
+  [[noreturn]] void refuse(std::string_view file, std::string_view cause) const {
+    throw Error(file, fmt::format("line {}", line_), cause);
+  }
 
  private:
   std::string_view take(size_t size) {
@@ -84,37 +89,67 @@ class DotScanner {
   bool unclosed_ = false;
 };
 
+bool is_dot_edge(std::string_view token) {
+  return token == "--" || token == "->";
+}
+
+/// Refuses what would cost cgraph too much time or memory.
+void require_dot_within_limits(std::string_view text, const ListBuilder& builder) {
+  DotScanner scanner(text);
+  const auto refuse = [&](std::string_view cause) { scanner.refuse(builder.file(), cause); };
+  std::set<std::string_view> attributes;
+  size_t depth = 0;
+  size_t graphs = 0;
+  size_t edges = 0;
+  size_t word = 0;  // "+" joins strings into one
+  std::string_view last;
+  for (std::string_view token; !(token = scanner.next()).empty(); last = token) {
+    word = token.size() + (token == "+" || last == "+" ? word : 0);
+    if (word > kMaxDotWord) {
+      refuse(fmt::format("a name or value is over the limit of {} KiB", kMaxDotWord >> 10));
+    }
+    if (token == "{" && ++depth > kMaxDotDepth) {
+      refuse(fmt::format("nested more than {} deep", kMaxDotDepth));
+    }
+    if (token == "{" && ++graphs > kMaxDotGraphs) {
+      refuse(fmt::format("it has over {} graphs and subgraphs", with_commas(kMaxDotGraphs)));
+    }
+    if (token == "}" && depth > 0) --depth;
+    if (token == "=" && attributes.insert(last).second && attributes.size() > kMaxDotAttributes) {
+      refuse(fmt::format("it uses more than {} different attributes", kMaxDotAttributes));
+    }
+    if (is_dot_edge(token)) builder.require_room_for(++edges);
+  }
+}
+
 /// Gives the line of each edge, which cgraph does not keep. On the way it refuses what cgraph would
-/// misread in silence, and blanks out `strict`, under which parallel cables would merge into one.
+/// misread in silence. It blanks out `strict`, under which parallel cables would merge into one,
+/// and comments, of which a long one is slow.
 std::vector<size_t> prepare_dot(std::string& text, const std::string& file) {
   DotScanner scanner(text);
-  const auto refuse = [&](std::string_view cause) {
-    throw Error(file, fmt::format("line {}", scanner.line()), cause);
+  const auto refuse = [&](std::string_view cause) { scanner.refuse(file, cause); };
+  size_t passed = 0;
+  const auto blank_up_to = [&](size_t end) {
+    for (; passed < end; ++passed) text[passed] = text[passed] == '\n' ? '\n' : ' ';
   };
-  const auto is_edge = [](std::string_view token) { return token == "--" || token == "->"; };
   std::vector<size_t> lines;
-  std::set<std::string_view> attributes;
   size_t depth = 0;
   bool in_attributes = false;
   bool in_node_list = false;
   std::string_view last;
   for (std::string_view token; !(token = scanner.next()).empty(); last = token) {
-    if (depth == 0 && equal_ignoring_case(token, "strict")) {
-      std::fill_n(text.begin() + (token.data() - text.data()), token.size(), ' ');
-    }
-    if (token == "{" && ++depth > kMaxDotDepth) {
-      refuse(fmt::format("nested more than {} deep", kMaxDotDepth));
-    }
-    if (token == "=" && attributes.insert(last).second && attributes.size() > kMaxDotAttributes) {
-      refuse(fmt::format("it uses more than {} different attributes", kMaxDotAttributes));
-    }
+    const size_t end = token.data() + token.size() - text.data();
+    blank_up_to(depth == 0 && equal_ignoring_case(token, "strict") ? end : end - token.size());
+    passed = end;
+    if (token == "{") ++depth;
     if (token == "}" && depth > 0) --depth;
     if (token == "[" || token == "]") in_attributes = token == "[";
-    if (is_edge(token)) lines.push_back(scanner.line());
+    if (is_dot_edge(token)) lines.push_back(scanner.line());
     if (token == ";" || token == "[" || token == "}") in_node_list = false;
     if (token == "," && !in_attributes) in_node_list = true;
-    const bool from_group = is_edge(token) && (last == "}" || in_node_list);
-    if (from_group || (is_edge(last) && (token == "{" || equal_ignoring_case(token, "subgraph")))) {
+    const bool from_group = is_dot_edge(token) && (last == "}" || in_node_list);
+    if (from_group ||
+        (is_dot_edge(last) && (token == "{" || equal_ignoring_case(token, "subgraph")))) {
       refuse("an edge joins a group of nodes; give each cable an edge of its own");
     }
     const bool joined = !last.empty() && last.end() == token.begin();
@@ -124,6 +159,7 @@ std::vector<size_t> prepare_dot(std::string& text, const std::string& file) {
   }
   if (scanner.unclosed()) refuse("a quote or comment opens here and is never closed");
   if (depth > 0) refuse("the graph has no closing \"}\"; the file may be cut off");
+  blank_up_to(text.size());
   return lines;
 }
 
@@ -212,6 +248,7 @@ void read_dot_list(std::string text, ListBuilder& builder) {
   while (text.ends_with('\x1a') || text.ends_with('\0')) text.pop_back();
   if (text.find('\0') != std::string::npos) throw Error(builder.file(), "", "not a text file");
   if (!contains(text, "\n")) std::ranges::replace(text, '\r', '\n');
+  require_dot_within_limits(text, builder);
   const std::vector<size_t> lines = prepare_dot(text, builder.file());
   const std::lock_guard lock(dot_parser_lock);
   const std::vector<DotGraph> graphs = parse_dot(text, builder.file());

@@ -6,6 +6,7 @@
 #include <bit>
 
 #include "io/json_output.h"
+#include "io/table.h"
 #include "model/error.h"
 #include "model/platforms/platform.h"
 #include "model/spelling.h"
@@ -131,8 +132,7 @@ std::string cable_json_line(const Plan& plan, const Cable& cable) {
   return line + '}';
 }
 
-}  // namespace
-
+/// zaudit's own columns: the four that are needed, then those of which the plan says something.
 Sheet cable_sheet(const Plan& plan) {
   const std::vector<size_t> of_cables = notes_in_use(plan.cables, cable_notes);
   const std::vector<size_t> of_devices = notes_in_use(plan.devices, device_notes);
@@ -162,6 +162,7 @@ Sheet cable_sheet(const Plan& plan) {
   return sheet;
 }
 
+/// For NetBox's bulk import of cables.
 Sheet netbox_sheet(const Plan& plan) {
   return {"Cables",
           {"side_a_device", "side_a_type", "side_a_name", "side_b_device", "side_b_type",
@@ -177,6 +178,7 @@ Sheet netbox_sheet(const Plan& plan) {
           }};
 }
 
+/// Each port that is not a host's, with its cage, breakout, speed and peer.
 Sheet switch_port_sheet(const Plan& plan) {
   return {"Ports",
           {"device", "port", "cage", "lane", "breakout", "speed", "peer_device", "peer_port",
@@ -200,6 +202,7 @@ void write_json_list(std::ostream& out, const Plan& plan) {
   out << "\n  ]\n}\n";
 }
 
+/// As Cumulus PTM reads it.
 void write_dot_list(std::ostream& out, const Plan& plan) {
   const auto end = [&](PortId port) {
     return dot_quoted(plan, plan.device_of(port).name) + ':' +
@@ -211,6 +214,8 @@ void write_dot_list(std::ostream& out, const Plan& plan) {
   }
   out << "}\n";
 }
+
+}  // namespace
 
 void write_cable_list(std::ostream& out, const Plan& plan, std::string_view format) {
   if (format == "json") {

@@ -1,3 +1,5 @@
+#include <fmt/format.h>
+
 #include <algorithm>
 #include <deque>
 
@@ -16,6 +18,14 @@ void read_json_list(JsonValue root, ListBuilder& builder) {
   if (std::ranges::none_of(cables, [](JsonValue cable) { return !!cable["a_device"]; })) {
     throw Error(builder.file(), "",
                 "expected cables as objects with a_device, a_port, b_device and b_port");
+  }
+  for (const char* key : {"zcube", "clos", "switches", "hosts", "collect", "ignore", "rewrite",
+                          "rules", "expect", "waivers", "acceptance"}) {
+    if (!root[key]) continue;
+    builder.report(Severity::warning, "left-out",
+                   fmt::format("`{}` is not read in a list of cables; put it in a plan that names "
+                               "this file under `cables`",
+                               key));
   }
   size_t place = 0;
   for (const JsonValue cable : cables) {

@@ -83,10 +83,9 @@ class PortLinter {
   }
 
   void report(Severity severity, std::string kind, PortId port, std::string_view predicate) {
-    mistakes_.push_back({severity, std::move(kind),
-                         places_.file.empty() ? plan_.source : places_.file,
-                         places_.of(plan_.ports[port].cable),
-                         fmt::format("{} {}", to_string(endpoint_of(plan_, port)), predicate)});
+    mistakes_.add({severity, std::move(kind), places_.file.empty() ? plan_.source : places_.file,
+                   places_.of(plan_.ports[port].cable),
+                   fmt::format("{} {}", to_string(endpoint_of(plan_, port)), predicate)});
   }
 
   const Plan& plan_;
@@ -110,9 +109,9 @@ int64_t cage_number(const Platform* platform, std::string_view port) {
 void lint_port_counts(const Plan& plan, uint32_t switch_ports, const ListPlaces& places,
                       Mistakes& mistakes) {
   const auto report = [&](Severity severity, const char* kind, PortId port, std::string_view text) {
-    mistakes.push_back({severity, kind, places.file.empty() ? plan.source : places.file,
-                        places.of(plan.ports[port].cable),
-                        fmt::format("{}, but a switch has {}", text, with_commas(switch_ports))});
+    mistakes.add({severity, kind, places.file.empty() ? plan.source : places.file,
+                  places.of(plan.ports[port].cable),
+                  fmt::format("{}, but a switch has {}", text, with_commas(switch_ports))});
   };
   const bool listed = !places.cables.empty();
   for (const Device& device : plan.devices) {

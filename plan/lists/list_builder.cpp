@@ -17,7 +17,6 @@ namespace {
 constexpr size_t kMaxListedCables = size_t{8} << 20;
 constexpr size_t kMaxListedPorts = 65536;  // on one device
 constexpr size_t kMaxListedName = 255;     // LLDP carries no longer name
-constexpr size_t kMaxListMistakes = 1'000'000;
 
 bool is_control(char c) {
   return static_cast<unsigned char>(c) < ' ';
@@ -29,11 +28,6 @@ bool same_notes(const CableNotes& a, const CableNotes& b) {
 }
 
 }  // namespace
-
-std::string ListPlaces::of(CableId cable) const {
-  if (cable >= cables.size()) return "";
-  return fmt::format("{}{}", prefixes[cables[cable].prefix], cables[cable].number);
-}
 
 ListBuilder::ListBuilder(std::string file, ListPlaces& places, Mistakes& mistakes)
     : places_(places), mistakes_(mistakes) {
@@ -55,13 +49,7 @@ std::string ListBuilder::here() const {
 
 void ListBuilder::report(Severity severity, std::string kind, std::string text, std::string place) {
   if (place.empty()) place = here();
-  if (mistakes_.size() >= kMaxListMistakes) {
-    throw Error(
-        file(), place,
-        fmt::format("it has over {} mistakes, such as: {}", with_commas(kMaxListMistakes), text));
-  }
-  faulty_ = faulty_ || severity == Severity::error;
-  mistakes_.push_back({severity, std::move(kind), file(), std::move(place), std::move(text)});
+  mistakes_.add({severity, std::move(kind), file(), std::move(place), std::move(text)});
 }
 
 bool ListBuilder::is_news(std::string_view topic, std::string_view subject) {
@@ -121,16 +109,23 @@ ListBuilder::End ListBuilder::locate(const ListedEnd& end) {
   return {device, &name->second, used ? at->second : kNone};
 }
 
+void ListBuilder::require_room_for(size_t cables) const {
+  if (cables <= kMaxListedCables) return;
+  throw Error(file(), here(),
+              fmt::format("it is over the limit of {} cables", with_commas(kMaxListedCables)));
+}
+
 CableId ListBuilder::connect(const End& a, const End& b) {
+  require_room_for(plan_.cables.size() + 1);
   const CableId cable = plan_.add_cable(a.device, a.name->text, b.device, b.name->text);
   places_.cables.push_back(here_);
   for (size_t side = 0; side < 2; ++side) {
     const End& end = side == 0 ? a : b;
     PortIndex& index = port_indexes_[end.device];
-    if (index.size() == kMaxListedPorts || cable == kMaxListedCables) {
-      throw Error(file(), places_.of(cable),
-                  fmt::format("the list is over the limit of {} ports a device or {} cables",
-                              with_commas(kMaxListedPorts), with_commas(kMaxListedCables)));
+    if (index.size() == kMaxListedPorts) {
+      throw Error(file(), here(),
+                  fmt::format("{} is over the limit of {} ports",
+                              plan_.devices[end.device].name.view(), with_commas(kMaxListedPorts)));
     }
     const std::pair entry(end.name->key, plan_.cables[cable].ends[side]);
     index.insert(std::ranges::lower_bound(index, entry), entry);
@@ -276,7 +271,8 @@ Plan ListBuilder::finish() {
         fmt::format("left out as {}: {}, from here on", reason, count_of(cables.second, "cable")),
         cables.first);
   }
-  if (plan_.cables.empty() && !faulty_) throw Error(file(), "", "it lists no cables");
+  if (plan_.cables.empty() && mistakes_.errors() == 0)
+    throw Error(file(), "", "it lists no cables");
   return std::move(plan_);
 }
 

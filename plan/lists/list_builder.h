@@ -48,6 +48,8 @@ class ListBuilder {
   void leave_out(std::string_view reason);
   /// Adds to what is known of a device that has a cable; any other is passed over.
   void describe_device(const ListedDevice& device);
+  /// Throws Error where so many cables are past the limit.
+  void require_room_for(size_t cables) const;
 
   /// Of the cables so far.
   bool has_device(std::string_view name) const;
@@ -88,7 +90,6 @@ class ListBuilder {
   ListPlaces& places_;
   Mistakes& mistakes_;
   ListPlaces::Place here_;
-  bool faulty_ = false;
   Plan plan_;
   TextPool texts_;
   StringMap<DeviceId> folded_devices_;

@@ -5,6 +5,7 @@
 #include "model/collect_settings.h"
 #include "model/platforms/platform.h"
 #include "model/spelling.h"
+#include "plan/lists/cell_values.h"
 #include "plan/sections/sections.h"
 
 namespace zaudit {
@@ -115,11 +116,7 @@ CollectEntry read_collect_entry(const YamlNode& node) {
   if (node["port"]) entry.port = node["port"].integer(1, UINT16_MAX);
   if (const YamlNode platform = node["platform"]) {
     entry.platform = find_platform(platform.text());
-    if (entry.platform == nullptr) {
-      std::vector<std::string_view> names;
-      for (const Platform& known : platforms()) names.push_back(known.name);
-      entry.platform = &platforms()[platform.choice(names)];
-    }
+    if (entry.platform == nullptr) platform.fail(unknown_platform(platform.text()));
   }
   entry.password = read_secret_source(node, "password", false);
   if (entry.via == Via::ssh) {

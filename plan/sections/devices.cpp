@@ -67,9 +67,9 @@ void read_listed_devices(const YamlNode& root, Plan& plan, Mistakes& mistakes) {
   const auto mark = [&](const YamlNode& node, const auto& action) {
     const std::vector<std::string> unknown = mark_devices(node, plan, action);
     if (unknown.empty()) return;
-    mistakes.push_back({Severity::warning, "device-not-in-plan", node.file(),
-                        fmt::format("line {}", node.line()),
-                        "the list has no cable for " + list_of(unknown)});
+    mistakes.add({Severity::warning, "device-not-in-plan", node.file(),
+                  fmt::format("line {}", node.line()),
+                  "the list has no cable for " + list_of(unknown)});
   };
   mark(root["hosts"]["names"], [](Device& device) { device.role = Role::host; });
   mark(root["switches"]["names"], [](Device& device) { device.role = Role::network_switch; });

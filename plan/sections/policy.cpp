@@ -8,6 +8,7 @@ namespace zaudit {
 namespace {
 
 constexpr size_t kMaxRewrites = 1000;
+constexpr size_t kMaxRewriteBytes = 30'000;
 constexpr int kMaxRewriteProgram = 10'000;  // RE2's instructions; a usual pattern has some dozens
 
 std::string read_nonempty_text(const YamlNode& node) {
@@ -33,18 +34,25 @@ IgnoreRule read_ignore_rule(const YamlNode& node) {
 std::vector<Rewrite> read_rewrites(const YamlNode& list,
                                    const std::vector<std::string_view>& keys) {
   std::vector<Rewrite> rewrites;
-  for (const YamlNode& node : list.items()) {
-    if (rewrites.size() == kMaxRewrites) {
-      list.fail(fmt::format("it is over the limit of {} patterns", with_commas(kMaxRewrites)));
-    }
+  const std::vector<YamlNode> nodes = list.items();
+  if (nodes.size() > kMaxRewrites) {
+    list.fail(fmt::format("it is over the limit of {} patterns", with_commas(kMaxRewrites)));
+  }
+  for (const YamlNode& node : nodes) {
     node.allow_keys(keys);
     Rewrite rewrite{node["match"].text(), node["to"].text(), node["device"].text_or("*")};
+    // RE2 takes a kilobyte or more for each \pL before it weighs the pattern.
+    if (rewrite.pattern.size() > kMaxRewriteBytes) {
+      node["match"].fail(
+          fmt::format("the pattern is over the limit of {} bytes", with_commas(kMaxRewriteBytes)));
+    }
     const RE2 pattern(rewrite.pattern, RE2::Quiet);
-    if (!pattern.ok()) node["match"].fail("not a regular expression: " + pattern.error());
-    if (pattern.ProgramSize() > kMaxRewriteProgram) {
+    if (pattern.error_code() == RE2::ErrorPatternTooLarge ||
+        pattern.ProgramSize() > kMaxRewriteProgram) {
       node["match"].fail(fmt::format("the pattern compiles to over the limit of {} steps",
                                      with_commas(kMaxRewriteProgram)));
     }
+    if (!pattern.ok()) node["match"].fail("not a regular expression: " + pattern.error());
     std::string cause;
     if (!pattern.CheckRewriteString(rewrite.replacement, &cause)) {
       node["to"].fail(fmt::format("a backslash takes the number of a group, and the pattern has {}",

@@ -143,12 +143,6 @@ bool YamlNode::boolean_or(bool fallback) const {
   return *this ? boolean() : fallback;
 }
 
-int64_t YamlNode::seconds() const {
-  const auto duration = is_scalar() ? parse_duration(value_->scalar) : std::nullopt;
-  if (!duration) fail_expecting("a time such as 90s, 15m or 26h");
-  return *duration;
-}
-
 uint32_t YamlNode::speed_mbps() const {
   const auto speed = is_scalar() ? parse_speed(value_->scalar) : std::nullopt;
   // A bare 400 would be read as Mb/s, which nobody means.

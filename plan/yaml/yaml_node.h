@@ -51,8 +51,6 @@ class YamlNode {
   /// true, yes or on; false, no or off.
   bool boolean() const;
   bool boolean_or(bool fallback) const;
-  /// "90s", "15m" and the like.
-  int64_t seconds() const;
   /// "400G" and the like, as Mb/s.
   uint32_t speed_mbps() const;
   /// A path, made relative to the YAML file's folder.

@@ -149,12 +149,11 @@ TEST_CASE("a JSON list may have numbers and padding, but not other keys") {
 }
 
 TEST_CASE("each export reads back as the same cables") {
-  const std::vector<void (*)(std::ostream&, const Plan&)> writers = {
-      [](std::ostream& out, const Plan& plan) { write_csv(out, cable_sheet(plan)); },
-      [](std::ostream& out, const Plan& plan) { write_xlsx(out, {cable_sheet(plan)}); },
-      write_json_list,
-      [](std::ostream& out, const Plan& plan) { write_csv(out, netbox_sheet(plan)); },
-      write_dot_list};
+  const auto exported = [](const Plan& plan, std::string_view format) {
+    std::ostringstream out;
+    write_cable_list(out, plan, format);
+    return out.str();
+  };
   const std::string design = "zcube: {gpus: 16, gpus_per_switch: 4}\n";
   for (const Plan& plan :
        {yaml_plan(design + "switches: {platform: junos, breakout: 2, speed: 200G}"),
@@ -162,18 +161,12 @@ TEST_CASE("each export reads back as the same cables") {
         list_plan("c.csv",
                   "a_device,a_port,b_device,b_port,label,part,a_rack,a_unit,b_module_part\n"
                   "h 1,1,s1,007,=1+1,P1,r1,3,M1\n")}) {
-    std::ostringstream original;
-    writers[0](original, plan);
-    for (size_t format = 0; format < writers.size(); ++format) {
-      std::ostringstream written;
-      writers[format](written, plan);
-      const Plan read = list_plan("list", written.str());
+    for (const std::string format : {"csv", "xlsx", "json", "netbox", "dot"}) {
       CAPTURE(format);
+      const Plan read = list_plan("list", exported(plan, format));
       CHECK(joined(cables_of(read)) == joined(cables_of(plan)));
-      if (format > 2) continue;
-      std::ostringstream again;
-      writers[0](again, read);
-      CHECK(again.str() == original.str());
+      if (format == "netbox" || format == "dot") continue;
+      CHECK(exported(read, "csv") == exported(plan, "csv"));
     }
   }
 }

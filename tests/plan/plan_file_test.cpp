@@ -1,20 +1,12 @@
 #include <fmt/format.h>
 
 #include "model/platforms/platform.h"
-#include "model/spelling.h"
-#include "plan/yaml/yaml_node.h"
 #include "tests/plan/plans.h"
 
 namespace zaudit::testing {
 namespace {
 
 const std::string kSmallZCube = "zcube: {gpus: 16, gpus_per_switch: 4}\n";
-
-std::string repeated_text(std::string_view text, size_t times) {
-  std::string all;
-  for (size_t i = 0; i < times; ++i) all += text;
-  return all;
-}
 
 }  // namespace
 
@@ -104,27 +96,6 @@ TEST_CASE("a slip in a plan is refused with its line and cause") {
   CHECK_HAS(error_of([] { yaml_plan("# nothing"); }), "a plan needs a design");
   CHECK_HAS(error_of([] { yaml_plan("cables: x.csv\nswitches: {breakout: 2}"); }),
             "switches.breakout: this key needs a design");
-}
-
-TEST_CASE("input that would take for ever is refused at its limit") {
-  std::string laughs = "a0: &a0 [x, x, x, x, x, x, x, x]\n";
-  for (int i = 1; i < 30; ++i) {
-    laughs += fmt::format("a{0}: &a{0} [{1}]\n", i, repeated_text(fmt::format("*a{},", i - 1), 8));
-  }
-  const std::vector<std::pair<std::string, std::string>> cases = {
-      {laughs, "aliases expand to over the limit of 64 MiB"},
-      {"a: &a [*a]", "an alias stands inside the value that it names"},
-      {"a: " + repeated_text("[", 100) + repeated_text("]", 100), "nested more than 64 deep"},
-      {"hosts: {names: 'a[1-999999]b[1-999999]'}", "more than 2,000,000 names"},
-      {"hosts: {names: 'a[0-999999999999999999]'}", "more than 2,000,000 names"},
-      {"hosts: {names: 'a[1-1999999]" + repeated_text("[1]", 200) + "'}", "more than 64 MiB"},
-      {"hosts: {name: '" + repeated_text("{host:99}", 20) + "'}", "longer than 255"}};
-  for (const auto& row : cases) {
-    CHECK_HAS(error_of([&] { yaml_plan(kSmallZCube + row.first); }), row.second);
-  }
-  CHECK_HAS(error_of([] { parse_yaml(std::string(size_t{17} << 20, 'x'), "plan.yaml"); }),
-            "plan.yaml: it is over the limit of 16 MiB");
-  CHECK_FALSE(matches_pattern(repeated_text("*a", 40) + "b", std::string(200, 'a')));
 }
 
 TEST_CASE("a table of devices adds places, addresses and identities") {

@@ -71,6 +71,20 @@ TEST_CASE("a cable outside the columns is an error") {
             "cell A1: \"Host\" and two switches could each be an end");
 }
 
+TEST_CASE("a pasted block is read by its own header") {
+  const std::string both = "h1:eth0 - s1:swp1; h2:eth0 - s1:swp2";
+  for (const std::string block : {"a_device,a_port,b_port,b_device\nh2,eth0,swp2,s1\n",
+                                  "a_device,a_port,label,b_device,b_port\nh2,eth0,C7,s1,swp2\n",
+                                  "Switch,Port,Server,NIC\ns1,swp2,h2,eth0\n"}) {
+    CHECK(joined(cables_of(list_plan("c.csv", kStart + block))) == both);
+  }
+  const std::string with_speed = "a_device,a_port,b_device,b_port,speed\nh2,eth0,s1,swp2,400G\n";
+  CHECK(list_plan("c.csv", kStart + with_speed).cables.at(1).speed_mbps == 400'000);
+  CHECK(joined(cables_of(yaml_plan(
+            "cables: c.csv\ncolumns: {a_device: W, a_port: X, b_device: Y, b_port: Z}",
+            {{"c.csv", "W,X,Y,Z\n" + kFirstRow + "W,X,Z,Y\nh2,eth0,swp2,s1\n"}}))) == both);
+}
+
 TEST_CASE("a sheet that goes on without a header is an error, and a sheet of addresses is not") {
   const auto workbook = [](const std::vector<std::string>& row) {
     const auto first = [](const RowSink& add_row) { add_row({"h1", "eth0", "s1", "swp1"}); };
@@ -99,6 +113,11 @@ TEST_CASE("a slip in a JSON list is given with its line") {
     CHECK_HAS(error_of([&] { list_plan("c.json", "[{\"a_device\": \"h1\"},\n" + second); }),
               "c.json: it is not valid JSON: a comma is missing or in excess at line 2");
   }
+}
+
+TEST_CASE("a plan's keys in a JSON list are not passed over in silence") {
+  CHECK(joined(lint_of("c.json", R"({"expect": [{"mtu": 9216}], "cables": [
+      {"a_device": "h", "a_port": "e0", "b_device": "s", "b_port": "p1"}]})")) == ": left-out");
 }
 
 TEST_CASE("titles and footnotes are told from half cables") {

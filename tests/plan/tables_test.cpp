@@ -2,7 +2,8 @@
 
 #include <sstream>
 
-#include "plan/lists/export.h"
+#include "io/table.h"
+#include "model/finding.h"
 #include "tests/plan/plans.h"
 
 namespace zaudit::testing {
@@ -17,9 +18,11 @@ std::string cutsheet_of(const std::string& design,
                         const std::vector<std::pair<std::string, std::string>>& edits) {
   std::string text = kOwnHeader;
   const Plan plan = yaml_plan(design);
-  cable_sheet(plan).rows([&](const std::vector<std::string_view>& cells) {
-    text += fmt::format("{},{},{},{}\n", cells[0], cells[1], cells[2], cells[3]);
-  });
+  for (CableId id = 0; id < plan.cables.size(); ++id) {
+    const auto [a, b] = link_of(plan, id);
+    text += fmt::format("{},{},{},{}\n", a.device.view(), a.port.view(), b.device.view(),
+                        b.port.view());
+  }
   for (const auto& [from, to] : edits) text.replace(text.find(from), from.size(), to);
   return text;
 }

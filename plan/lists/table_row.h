@@ -1,0 +1,31 @@
+#pragma once
+
+#include "plan/lists/columns.h"
+#include "plan/lists/list_builder.h"
+
+// What one row of a table says, once its columns are known. The results point into the row.
+namespace zaudit {
+
+ListedDevice listed_device(const SheetRow& row, const ColumnIndexes<EndColumn>& columns);
+ListedCable listed_cable(const SheetRow& row, const ListColumns& columns);
+
+bool has_numbered_ports(const ListedCable& cable);
+/// Whether it has all four names, and is not just prose with commas.
+bool looks_like_cable(const ListedCable& cable);
+/// Of its devices and ports; "" where it has none.
+std::string_view first_name_in(const ListedCable& cable);
+
+bool is_comment(const SheetRow& row, const ListedCable& cable);
+/// A section's title, a total, a footnote, or a row with nothing in the four columns that count.
+bool is_remark(const SheetRow& row, const ListedCable& cable, const ListBuilder& builder);
+/// Whether a row with no cable keeps a place for one.
+bool is_undecided(const SheetRow& row, const ListColumns& columns);
+/// Why a row's cable is none of the audit's business; "" where it is.
+std::string_view reason_to_leave_out(const SheetRow& row, const ListColumns& columns,
+                                     const ListedCable& cable);
+
+/// Reports each end that is not one port of one device, and says whether there was any.
+bool report_spoiled_ends(const SheetRow& row, const ListColumns& columns, const ListedCable& cable,
+                         ListBuilder& builder);
+
+}  // namespace zaudit
