@@ -85,6 +85,24 @@ std::string gunzip(std::string_view bytes) {
   }
 }
 
+std::string from_base64(std::string_view text) {
+  constexpr std::string_view kDigits =
+      "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";
+  std::string octets;
+  uint32_t bits = 0;
+  int count = 0;
+  for (const char c : text.substr(0, text.find('='))) {
+    if (is_space(c)) continue;
+    if (kDigits.find(c) == std::string_view::npos) return {};
+    bits = bits << 6 | static_cast<uint32_t>(kDigits.find(c));
+    count += 6;
+    if (count < 8) continue;
+    count -= 8;
+    octets += static_cast<char>(bits >> count);
+  }
+  return octets;
+}
+
 std::string decode_unicode(std::string bytes) {
   if (bytes.starts_with("\xff\xfe") || starts_as_utf16(bytes, 1)) {
     bytes = to_utf8(std::move(bytes), "UTF-16LE", 2);

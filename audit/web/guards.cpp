@@ -2,11 +2,11 @@
 
 #include <arpa/inet.h>
 #include <fmt/format.h>
-#include <openssl/evp.h>
 
 #include <algorithm>
 #include <utility>
 
+#include "io/decoding.h"
 #include "model/digest.h"
 #include "model/error.h"
 #include "model/spelling.h"
@@ -30,12 +30,7 @@ std::pair<std::string_view, std::optional<std::string_view>> split_authority(
 
 /// The password of a Basic login, whatever its user.
 std::string basic_password(std::string_view encoded) {
-  std::string login(encoded.size(), '\0');
-  const int size = EVP_DecodeBlock(reinterpret_cast<unsigned char*>(login.data()),
-                                   reinterpret_cast<const unsigned char*>(encoded.data()),
-                                   static_cast<int>(encoded.size()));
-  login.resize(std::max(size, 0));
-  while (login.ends_with('\0')) login.pop_back();
+  const std::string login = from_base64(encoded);
   const size_t colon = login.find(':');
   return colon == std::string::npos ? "" : login.substr(colon + 1);
 }

@@ -50,6 +50,12 @@ TEST_CASE("text is decoded however it was saved") {
   CHECK(decode_typed_text("Z\xfcrich") == "Zürich");
 }
 
+TEST_CASE("base64 is decoded whole or not at all") {
+  CHECK(from_base64("c3dw MQ==") == "swp1");
+  CHECK(from_base64("/+8A") == "\xff\xef\0"s);
+  CHECK(from_base64("c3dw*MQ==").empty());
+}
+
 TEST_CASE("gzip is unpacked whole or refused") {
   const std::string packed = run_process({.arguments = {"gzip"}, .input = "swp1\n"}).out;
   CHECK(gunzip(packed + packed) == "swp1\nswp1\n");

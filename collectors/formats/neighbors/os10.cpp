@@ -5,6 +5,7 @@
 #include "collectors/formats/ports/port_table.h"
 #include "collectors/formats/ports/port_values.h"
 #include "collectors/formats/text/tree.h"
+#include "io/decoding.h"
 #include "model/spelling.h"
 
 namespace zaudit {
@@ -16,25 +17,6 @@ constexpr NeighborColumns kOs10Columns{.platform = "os10",
                                        .name = "Rem Host Name",
                                        .port_id = "Rem Port Id",
                                        .chassis_id = "Rem Chassis Id"};
-
-/// Empty where it is not base64.
-std::string from_base64(std::string_view text) {
-  constexpr std::string_view kDigits =
-      "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";
-  std::string octets;
-  uint32_t bits = 0;
-  int count = 0;
-  for (const char c : text.substr(0, text.find('='))) {
-    if (is_space(c)) continue;
-    if (kDigits.find(c) == std::string_view::npos) return {};
-    bits = bits << 6 | static_cast<uint32_t>(kDigits.find(c));
-    count += 6;
-    if (count < 8) continue;
-    count -= 8;
-    octets += static_cast<char>(bits >> count);
-  }
-  return octets;
-}
 
 Sighting os10_neighbor(const Text& port, const TreeNode& far) {
   Sighting row{.port = port,
