@@ -1,41 +1,17 @@
 #include <fmt/format.h>
-#include <unistd.h>
 #include <xlsxwriter.h>
 
 #include <algorithm>
-#include <cerrno>
 #include <memory>
 
 #include "io/file.h"
 #include "io/table.h"
+#include "io/temporary_folder.h"
 #include "model/error.h"
 #include "model/spelling.h"
 
 namespace zaudit {
 namespace {
-
-/// libxlsxwriter writes only to a named file.
-class WorkbookFile {
- public:
-  WorkbookFile() {
-    const char* folder = getenv("TMPDIR");
-    folder_ = folder != nullptr && *folder != '\0' ? folder : "/tmp";
-    path_ = folder_ + "/zaudit-XXXXXX";
-    if (!Descriptor(mkstemp(path_.data()))) {
-      throw Error(folder_, "", "cannot make a temporary file: " + system_cause(errno));
-    }
-  }
-  WorkbookFile(const WorkbookFile&) = delete;
-  WorkbookFile& operator=(const WorkbookFile&) = delete;
-  ~WorkbookFile() { unlink(path_.c_str()); }
-
-  char* folder() { return folder_.data(); }
-  const char* path() const { return path_.c_str(); }
-
- private:
-  std::string folder_;
-  std::string path_;
-};
 
 void check_xlsx_call(lxw_error error) {
   if (error != LXW_NO_ERROR) {
@@ -127,15 +103,16 @@ class WorksheetFiller {
   std::vector<size_t> widths_;
 };
 
-}  // namespace
-
-void write_xlsx(std::ostream& out, const std::vector<Sheet>& sheets) {
-  WorkbookFile file;
+std::string workbook_bytes(const std::vector<Sheet>& sheets) {
+  // libxlsxwriter writes only to a named file.
+  const TemporaryFolder folder;
+  const std::filesystem::path file = folder / "workbook.xlsx";
+  std::string folder_name = folder.path();
   lxw_workbook_options options{};
   options.constant_memory = LXW_TRUE;
-  options.tmpdir = file.folder();
+  options.tmpdir = folder_name.data();
   std::unique_ptr<lxw_workbook, decltype(&workbook_close)> workbook(
-      workbook_new_opt(file.path(), &options), workbook_close);
+      workbook_new_opt(file.c_str(), &options), workbook_close);
   if (!workbook) throw Error("cannot start a workbook");
   for (const Sheet& sheet : sheets) {
     WorksheetFiller filler(workbook.get(), sheet);
@@ -143,7 +120,14 @@ void write_xlsx(std::ostream& out, const std::vector<Sheet>& sheets) {
     filler.finish_worksheet();
   }
   check_xlsx_call(workbook_close(workbook.release()));
-  out << read_file(file.path()).bytes;
+  return read_file(file).bytes;
+}
+
+}  // namespace
+
+void write_xlsx(std::ostream& out, const std::vector<Sheet>& sheets) {
+  // The temporary folder is gone by now. Removing it later would overwrite a failed write's errno.
+  out << workbook_bytes(sheets);
 }
 
 }  // namespace zaudit
