@@ -139,11 +139,20 @@ bool Lab::running(const LabDaemon& daemon) const {
       fmt::format("/proc/{}/root/proc/{}", node(daemon.device).machine->pid(), daemon.pid));
 }
 
-void Lab::stop(const LabDaemon& daemon, const std::string& signal) const {
-  run(daemon.device, {"sh", "-c", R"(kill -s "$0" "$1")", signal, daemon.pid});
+void Lab::signal(const LabDaemon& daemon, const std::string& name) const {
+  run(daemon.device, {"sh", "-c", R"(kill -s "$0" "$1")", name, daemon.pid});
+}
+
+void Lab::stop(const LabDaemon& daemon, const std::string& signal_name) const {
+  signal(daemon, signal_name);
   if (!eventually([&] { return !running(daemon); })) {
     throw Error(daemon.log.filename().string() + ": the program does not end");
   }
+}
+
+void Lab::wait_for_log(const LabDaemon& daemon, std::string_view text) {
+  if (eventually([&] { return contains(read_file(daemon.log).bytes, text); })) return;
+  throw Error(fmt::format("the log lacks \"{}\":\n{}", text, read_file(daemon.log).bytes));
 }
 
 void Lab::wait_for_listener(const std::string& device, int port) const {

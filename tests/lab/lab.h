@@ -97,8 +97,10 @@ class Lab {
   /// The program must stay in the foreground: `sshd -D`, `snmpd -f`.
   LabDaemon start(const std::string& device, const std::vector<std::string>& arguments);
   bool running(const LabDaemon& daemon) const;
+  void signal(const LabDaemon& daemon, const std::string& name) const;
   /// Sends the signal, and waits for the program to end.
-  void stop(const LabDaemon& daemon, const std::string& signal = "TERM") const;
+  void stop(const LabDaemon& daemon, const std::string& signal_name = "TERM") const;
+  static void wait_for_log(const LabDaemon& daemon, std::string_view text);
   /// Waits until something in the device listens on that TCP or UDP port.
   void wait_for_listener(const std::string& device, int port) const;
 

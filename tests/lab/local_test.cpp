@@ -66,16 +66,11 @@ Lines dump_all_through_lldpd(const Lab& lab) {
   return files;
 }
 
-void wait_for_log(const LabDaemon& daemon, std::string_view text) {
-  REQUIRE_MESSAGE(eventually([&] { return contains(read_file(daemon.log).bytes, text); }),
-                  read_file(daemon.log).bytes);
-}
-
 /// The time that it is given is longer than the test waits: it must stop once it has heard all.
 void dump_through_capture(Lab& lab, const std::string& device) {
   const LabDaemon listener = lab.start(device, {collector_program(), "collect", "--local",
                                                 "--listen", "600", "--output", device + ".json"});
-  wait_for_log(listener, "listening on");
+  Lab::wait_for_log(listener, "listening on");
   REQUIRE(eventually([&] {
     lab.send_lldp();
     return !lab.running(listener);
@@ -175,7 +170,7 @@ TEST_CASE("tcpdump's file is imported under its port, without the host's own fra
   const LabDaemon tcpdump =
       lab.start("host", {"tcpdump", "-Z", "root", "--immediate-mode", "-c", "6", "-i", "gpu0p0",
                          "-w", "saved/host/gpu0p0.pcap", "ether proto 0x88cc"});
-  wait_for_log(tcpdump, "listening on");
+  Lab::wait_for_log(tcpdump, "listening on");
   REQUIRE(eventually([&] {
     lab.send_lldp();
     return !lab.running(tcpdump);

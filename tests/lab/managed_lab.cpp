@@ -99,10 +99,6 @@ void ManagedLab::start_snmpd(const std::vector<std::string>& devices) {
   wait_for_neighbors();
 }
 
-void ManagedLab::signal(const LabDaemon& daemon, const std::string& name) const {
-  output(daemon.device, {"sh", "-c", R"(kill -s "$0" "$1")", name, daemon.pid});
-}
-
 ProcessResult ManagedLab::audit(std::vector<std::string> arguments,
                                 std::vector<std::string> environment) const {
   // Of two settings of a variable, the first counts.

@@ -27,7 +27,6 @@ class ManagedLab : public Lab {
   void start_snmpd(const std::vector<std::string>& devices);
   const LabDaemon& sshd(const std::string& device) const { return sshds_.at(device); }
   const LabDaemon& snmpd(const std::string& device) const { return snmpds_.at(device); }
-  void signal(const LabDaemon& daemon, const std::string& name) const;
 
   /// Runs zaudit in the auditor, with the secrets in PASSWORD, COMMUNITY, AUTH and PRIV.
   ProcessResult audit(std::vector<std::string> arguments,

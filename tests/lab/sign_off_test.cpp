@@ -14,11 +14,6 @@ expect: [{speed: 10G, mtu: 1500}]
 collect: [{via: ssh, user: root, ssh_config: ssh_config, platform: cumulus}]
 )";
 
-void wait_for_line(const LabDaemon& daemon, std::string_view line) {
-  const auto printed = [&] { return contains(read_file(daemon.log).bytes, line); };
-  REQUIRE_MESSAGE(eventually(printed), read_file(daemon.log).bytes);
-}
-
 void check_real_acceptance(ManagedLab& lab) {
   const ProcessResult clean = lab.audit(
       {"run", "--plan", "plan.yaml", "--acceptance", "--soak", "1s", "--record", "clean.json"});
@@ -47,7 +42,7 @@ void check_real_flap(ManagedLab& lab) {
   const LabDaemon soak =
       lab.start(Lab::kAuditor, {zaudit_path(), "run", "--plan", "plan.yaml", "--soak", "1s",
                                 "--timeout", "10m", "--record", "flap.json"});
-  wait_for_line(soak, "Sample 1");
+  Lab::wait_for_log(soak, "Sample 1");
   lab.set_enabled({"a", "swp1"}, false);
   lab.set_enabled({"a", "swp1"}, true);
   lab.wait_for_neighbors();
@@ -63,13 +58,13 @@ void check_real_flap(ManagedLab& lab) {
 void check_real_watch(ManagedLab& lab) {
   const LabDaemon watch =
       lab.start(Lab::kAuditor, {zaudit_path(), "watch", "--plan", "plan.yaml", "--interval", "1s"});
-  wait_for_line(watch, "2 of 2 cables proven");
+  Lab::wait_for_log(watch, "2 of 2 cables proven");
   lab.swap({"a", "swp1"}, {"a", "swp2"});
   lab.wait_for_neighbors();
-  wait_for_line(watch, "WRONG    a:swp1 reaches b:swp2, and should reach b:swp1");
+  Lab::wait_for_log(watch, "WRONG    a:swp1 reaches b:swp2, and should reach b:swp1");
   lab.swap({"a", "swp1"}, {"a", "swp2"});
   lab.wait_for_neighbors();
-  wait_for_line(watch, "right    a:swp1 - b:swp1");
+  Lab::wait_for_log(watch, "right    a:swp1 - b:swp1");
   lab.stop(watch, "INT");
   CHECK_HAS(read_file(watch.log).bytes, "Stored the last poll as snapshot 4");
 }
