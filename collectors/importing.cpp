@@ -9,6 +9,7 @@
 #include "collectors/reading.h"
 #include "collectors/saved/file_names.h"
 #include "collectors/saved/in_order.h"
+#include "collectors/table_status.h"
 #include "io/file.h"
 #include "model/error.h"
 #include "model/spelling.h"
@@ -151,8 +152,7 @@ ImportedDevice import_device(const std::string& device, DeviceFiles& known, Text
   std::vector<TableStatus> troubles;
   for (DeviceReport& report : reports) {
     drop_own_frames(device, report.neighbors);
-    for (const auto* status :
-         {&report.neighbors.status, &report.ports.status, &report.pci.status}) {
+    for (const auto* status : statuses_of(report)) {
       if (status->state == TableState::failed) troubles.push_back(*status);
     }
     const TableStatus& listed = report.neighbors.status;

@@ -7,8 +7,10 @@
 #include <set>
 
 #include "collectors/formats/text/words.h"
+#include "collectors/output_limits.h"
 #include "collectors/recognising.h"
 #include "collectors/saved/terminal_log.h"
+#include "collectors/table_status.h"
 #include "io/decoding.h"
 #include "model/error.h"
 #include "model/spelling.h"
@@ -18,10 +20,7 @@ namespace {
 
 constexpr size_t kQuotedLength = 100;
 constexpr size_t kHeadLength = 400;
-
-std::array<TableStatus*, 3> statuses_of(DeviceReport& report) {
-  return {&report.neighbors.status, &report.ports.status, &report.pci.status};
-}
+constexpr size_t kLongestSavedReason = 1000;  // a reason may quote the output
 
 bool mentions(std::string_view text, std::string_view words) {
   return std::ranges::any_of(split_words(words),
@@ -67,12 +66,6 @@ std::string why_unread(std::string_view text, const std::string& damage) {
   return fmt::format("the output is in no known format; it starts \"{}\"", printable(trim(start)));
 }
 
-void make_partial(TableStatus& status, std::string reason) {
-  if (status.state != TableState::complete) return;
-  status.state = TableState::partial;
-  status.reason = std::move(reason);
-}
-
 /// Marks a table partial where its command asked for less than all of it.
 void weigh_command(TableStatus& status, std::string_view command) {
   if (filters_output(command)) {
@@ -86,6 +79,9 @@ DeviceReport with_origin(DeviceReport report, const Origin& origin) {
   for (TableStatus* status : statuses_of(report)) {
     if (status->state == TableState::absent) continue;
     status->source = origin.source;
+    if (status->reason.size() > kLongestSavedReason) {
+      status->reason = valid_utf8(status->reason.substr(0, kLongestSavedReason)) + "...";
+    }
     if (status->captured_at == 0) status->captured_at = origin.captured_at;
   }
   if (!report.neighbors.status.has_rows()) report.neighbors.rows.clear();
@@ -93,9 +89,22 @@ DeviceReport with_origin(DeviceReport report, const Origin& origin) {
   return report;
 }
 
+/// Each format's report is within the limits, but their union, or a prompt's name, may not be.
+DeviceReport within_limits(DeviceReport report, const Origin& origin) {
+  try {
+    check_limits(report);
+    return report;
+  } catch (const Error& error) {
+    DeviceReport refused = with_origin(failed_report(error.what(), {}, origin), origin);
+    if (report.device.view().size() <= kLongestName) refused.device = report.device;
+    return refused;
+  }
+}
+
 DeviceReport united_report(Recognised found, const Origin& origin) {
   for (DeviceReport& report : found.reports) report = with_origin(std::move(report), origin);
-  return merge_reports(std::move(found.reports));
+  if (found.reports.size() == 1) return std::move(found.reports.front());
+  return within_limits(merge_reports(std::move(found.reports)), origin);
 }
 
 /// What one device printed in a log, command by command.
@@ -166,6 +175,7 @@ std::vector<DeviceReport> read_log(std::string text, Origin origin) {
     reports.push_back(read_exchange(*longest, {{}, damage}, origin));
     reports.back().device = longest->device;
   }
+  for (DeviceReport& report : reports) report = within_limits(std::move(report), origin);
   return reports;
 }
 

@@ -3,10 +3,12 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <new>
 #include <pugixml.hpp>
 
 #include "collectors/formats/format.h"
 #include "collectors/output_limits.h"
+#include "collectors/table_status.h"
 #include "model/error.h"
 #include "model/spelling.h"
 
@@ -52,8 +54,7 @@ void run_formats(Syntax syntax, const Output& output, Recognised& found) {
       report = {};
       main_status(report) = {TableState::failed, FailureCause::unreadable, error.what()};
     }
-    for (TableStatus* status :
-         {&report.neighbors.status, &report.ports.status, &report.pci.status}) {
+    for (TableStatus* status : statuses_of(report)) {
       if (status->state != TableState::absent && status->format.empty())
         status->format = format.name;
     }
@@ -76,6 +77,8 @@ void read_envelope(JsonValue root, std::string_view command, Recognised& found) 
     const JsonValue body = reply["body"] ? reply["body"] : reply;
     const JsonValue text = body.is_string() ? body : body["output"] ? body["output"] : body["msg"];
     if (text.is_string()) {
+      check_line_count(text.string());
+      for (const std::string_view line : split_lines(text.string())) check_line_length(line.size());
       run_formats(Syntax::text, {text.string(), command}, found);
     } else {
       run_formats(Syntax::json, {{}, command, body}, found);
@@ -83,15 +86,28 @@ void read_envelope(JsonValue root, std::string_view command, Recognised& found) 
   }
 }
 
-void read_json_value(std::string_view text, std::string_view command, Recognised& found) {
+Recognised read_json_value(std::string_view text, std::string_view command) {
+  Recognised found;
   try {
+    check_tree_size(text);
     const JsonDocument document(text);
-    const size_t before = found.reports.size();
     run_formats(Syntax::json, {text, command, document.root()}, found);
-    if (found.reports.size() == before) read_envelope(document.root(), command, found);
+    if (found.reports.empty()) read_envelope(document.root(), command, found);
   } catch (const Error& error) {
     found.damage = error.what();
   }
+  return found;
+}
+
+/// Why JSON that speaks of LLDP gave no neighbours; "" where it gave some, or was not meant to.
+std::string why_table_is_lost(std::string_view json, const Recognised& found) {
+  constexpr size_t kOpeningBytes = 400;
+  std::string why = found.damage;
+  for (const DeviceReport& report : found.reports) {
+    if (report.neighbors.status.has_rows()) return "";
+    if (report.neighbors.status.state == TableState::failed) why = report.neighbors.status.reason;
+  }
+  return contains(lower(json.substr(0, kOpeningBytes)), "lldp") ? why : "";
 }
 
 bool opens_json(std::string_view text) {
@@ -131,14 +147,56 @@ void read_xml_document(std::string_view text, std::string_view command, Recognis
   pugi::xml_document document;
   const auto parsed =
       document.load_buffer(text.data(), text.size(), pugi::parse_default, pugi::encoding_utf8);
-  if (parsed && is_nested_too_deep(document)) {
-    found.damage = fmt::format("the XML is nested past the limit of {} levels", kMostLevels);
+  // What came before a fault is in the document too.
+  if (is_nested_too_deep(document)) {
+    found.damage =
+        fmt::format("the XML is nested past the limit of {} levels", with_commas(kMostLevels));
+  } else if (parsed.status == pugi::status_out_of_memory) {
+    throw std::bad_alloc();
   } else if (parsed) {
     run_formats(Syntax::xml, {text, command, {}, &document}, found);
   } else {
     found.damage = fmt::format("the XML is cut off or damaged at byte {}: {}", parsed.offset,
                                lower(parsed.description()));
   }
+}
+
+/// Throws Error past a limit.
+void read_documents_and_text(std::string_view text, std::string_view command, Recognised& found) {
+  check_tree_size(text);
+  std::string_view rest = trim(text);
+  std::string lost;
+  size_t longest_line = 0;
+  bool tried_xml = false;
+  const bool has_end_tag = contains(rest, "</");
+  while (!rest.empty()) {
+    size_t length = 0;
+    if (opens_json(rest)) {
+      length = json_length(rest);
+      Recognised value = read_json_value(rest.substr(0, length), command);
+      if (lost.empty()) lost = why_table_is_lost(rest.substr(0, length), value);
+      if (!value.damage.empty()) found.damage = value.damage;
+      std::ranges::move(value.reports, std::back_inserter(found.reports));
+    } else if (opens_xml(rest) && !tried_xml && (has_end_tag || longest_line == 0)) {
+      length = std::min(rest.find('\n'), rest.size());
+      tried_xml = true;
+      const size_t before = found.reports.size();
+      read_xml_document(rest, command, found);
+      if (found.reports.size() > before) break;
+    } else {
+      length = std::min(rest.find('\n'), rest.size());
+      longest_line = std::max(longest_line, length);
+    }
+    rest = trim(rest.substr(length));
+  }
+  // A loop over ports or ASICs prints one table in several values.
+  for (DeviceReport& report : found.reports) {
+    if (!lost.empty()) make_partial(report.neighbors.status, "a part could not be read: " + lost);
+  }
+  if (longest_line == 0) return;
+  // XML that no format knows has been gone through as lines.
+  if (!tried_xml) check_line_length(longest_line);
+  run_formats(Syntax::text, {text, command}, found);
 }
 
 }  // namespace
@@ -150,34 +208,19 @@ Recognised read_binary_formats(std::string_view bytes, std::string_view command)
 }
 
 Recognised read_plain_json(std::string_view text, std::string_view command) {
-  Recognised found;
-  if (opens_json(trim(text))) read_json_value(trim(text), command, found);
+  if (!opens_json(trim(text))) return {};
+  Recognised found = read_json_value(trim(text), command);
   if (found.reports.empty()) found.damage.clear();
   return found;
 }
 
 Recognised read_printed_formats(std::string_view text, std::string_view command) {
   Recognised found;
-  std::string_view rest = trim(text);
-  bool has_text = false;
-  bool tried_xml = false;
-  const bool has_end_tag = contains(rest, "</");
-  while (!rest.empty()) {
-    size_t length = std::min(rest.find('\n'), rest.size());
-    if (opens_json(rest)) {
-      length = json_length(rest);
-      read_json_value(rest.substr(0, length), command, found);
-    } else if (opens_xml(rest) && !tried_xml && (has_end_tag || !has_text)) {
-      tried_xml = true;
-      const size_t before = found.reports.size();
-      read_xml_document(rest, command, found);
-      if (found.reports.size() > before) break;
-    } else {
-      has_text = true;
-    }
-    rest = trim(rest.substr(length));
+  try {
+    read_documents_and_text(text, command, found);
+  } catch (const Error& error) {
+    if (found.damage.empty()) found.damage = error.what();
   }
-  if (has_text) run_formats(Syntax::text, {text, command}, found);
   return found;
 }
 

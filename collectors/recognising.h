@@ -10,7 +10,7 @@ namespace zaudit {
 /// What each format that recognises some bytes made of them.
 struct Recognised {
   std::vector<DeviceReport> reports;  // their tables have a format, but no source
-  std::string damage;                 // why some JSON or XML in the bytes could not be parsed
+  std::string damage;                 // why some of the bytes could not be parsed
 };
 
 Recognised read_binary_formats(std::string_view bytes, std::string_view command);

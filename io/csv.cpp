@@ -27,8 +27,9 @@ class CsvScanner {
     size_t count = 0;
     do {
       if (count == kMaxColumns) {
-        throw Error(file_, row.place(),
-                    fmt::format("it has over {} columns", with_commas(kMaxColumns)));
+        throw Error(
+            file_, row.place(),
+            fmt::format("it has more columns than the limit of {}", with_commas(kMaxColumns)));
       }
       if (count == row.cells.size()) row.cells.emplace_back();
       read_cell(row, count++);

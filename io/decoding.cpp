@@ -109,7 +109,9 @@ std::string decode_unicode(std::string bytes) {
   } else if (bytes.starts_with("\xfe\xff") || starts_as_utf16(bytes, 0)) {
     bytes = to_utf8(std::move(bytes), "UTF-16BE", 2);
   }
-  while (bytes.starts_with("\xef\xbb\xbf")) bytes.erase(0, 3);
+  size_t marks = 0;
+  while (bytes.compare(marks, 3, "\xef\xbb\xbf") == 0) marks += 3;
+  bytes.erase(0, marks);
   return bytes;
 }
 

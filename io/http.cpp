@@ -129,7 +129,7 @@ HttpReply http_request(const HttpRequest& request) {
   const CURLcode code = curl_easy_perform(curl.get());
   if (transfer.too_large) {
     return {.end = HttpEnd::too_much_output,
-            .cause = fmt::format("the reply is larger than {} bytes",
+            .cause = fmt::format("the reply is larger than the limit of {} bytes",
                                  with_commas(static_cast<int64_t>(request.max_reply)))};
   }
   if (code != CURLE_OK) {

@@ -5,6 +5,7 @@
 
 #include <algorithm>
 #include <bit>
+#include <new>
 
 #include "model/error.h"
 #include "model/spelling.h"
@@ -69,10 +70,11 @@ bool is_comma_amiss(char last, char next) {
 
 /// Says where the text stops being JSON, as far as brackets and quotes can tell.
 std::string describe_fault(std::string_view text, simdjson::error_code error) {
-  if (error == simdjson::DEPTH_ERROR) {
-    return fmt::format("the JSON is nested past the limit of {} levels",
-                       simdjson::DEFAULT_MAX_DEPTH);
-  }
+  constexpr ptrdiff_t kDeepest = simdjson::DEFAULT_MAX_DEPTH;
+  const auto too_deep = [] {
+    return fmt::format("the JSON is nested past the limit of {} levels", with_commas(kDeepest));
+  };
+  if (error == simdjson::DEPTH_ERROR) return too_deep();
   ptrdiff_t depth = 0;
   bool in_string = false;
   size_t line = 1;
@@ -87,7 +89,8 @@ std::string describe_fault(std::string_view text, simdjson::error_code error) {
       return fmt::format("it is not valid JSON: a comma is missing or in excess at line {}", line);
     }
     last = c;
-    if (c == '{' || c == '[') ++depth;
+    // simdjson looks at the last bracket first, so it calls an unclosed nest cut off.
+    if ((c == '{' || c == '[') && ++depth > kDeepest) return too_deep();
     if ((c == '}' || c == ']') && --depth == 0 && !trim(text.substr(i + 1)).empty()) {
       return fmt::format("more text follows the JSON that ends on line {}", line);
     }
@@ -111,6 +114,7 @@ JsonDocument::JsonDocument(std::string_view text) : parsed_(std::make_unique<Par
   if (error == simdjson::UTF8_ERROR || error == simdjson::UNESCAPED_CHARS) {
     error = parse(with_legal_strings(text));
   }
+  if (error == simdjson::MEMALLOC) throw std::bad_alloc();
   if (error != simdjson::SUCCESS) throw Error(describe_fault(text, error));
 }
 

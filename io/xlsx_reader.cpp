@@ -131,8 +131,9 @@ class WorkbookReader {
  private:
   void count_item() {
     if (++items_ > kMaxWorkbookItems) {
-      package_.refuse(fmt::format("the workbook has over {} strings, styles and merged cells",
-                                  with_commas(kMaxWorkbookItems)));
+      package_.refuse(
+          fmt::format("the workbook has more strings, styles and merged cells than the limit of {}",
+                      with_commas(kMaxWorkbookItems)));
     }
   }
 

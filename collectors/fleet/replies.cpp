@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "collectors/fleet/secrets.h"
+#include "collectors/table_status.h"
 #include "model/spelling.h"
 
 namespace zaudit {
@@ -12,9 +13,7 @@ constexpr size_t kLongestReason = 300;
 constexpr std::array kTopics = {Topic::neighbors, Topic::ports, Topic::pci};
 
 TableStatus& status_of(DeviceReport& report, Topic topic) {
-  return topic == Topic::neighbors ? report.neighbors.status
-         : topic == Topic::ports   ? report.ports.status
-                                   : report.pci.status;
+  return *statuses_of(report).at(static_cast<size_t>(topic));
 }
 
 TableStatus failed_status(const Failure& failure, const Origin& origin) {
@@ -47,10 +46,7 @@ DeviceReport read_one_reply(const Reply& reply, Origin origin) {
   }
   report = std::move(reports.front());
   if (report.own_name.empty()) report.own_name = report.device;
-  if (!reply.cut.empty() && report.neighbors.status.state == TableState::complete) {
-    report.neighbors.status.state = TableState::partial;
-    report.neighbors.status.reason = reply.cut;
-  }
+  if (!reply.cut.empty()) make_partial(report.neighbors.status, reply.cut);
   return report;
 }
 
@@ -68,10 +64,9 @@ ReadReplies read_replies(const Text& device, const Fetched& fetched, const Origi
     auto& failure = failures.at(static_cast<size_t>(topic));
     if (!failure) failure = reply.failure ? *reply.failure : failure_in(part, topic);
     bool has_rows = false;
-    for (const Topic table : kTopics) {
-      TableStatus& status = status_of(part, table);
-      if (!status.has_rows()) status = {};
-      has_rows = has_rows || status.has_rows();
+    for (TableStatus* status : statuses_of(part)) {
+      if (!status->has_rows()) *status = {};
+      has_rows = has_rows || status->has_rows();
     }
     read.used.push_back(has_rows || part.uptime_seconds || !part.own_name.empty());
     parts.push_back(std::move(part));

@@ -8,6 +8,7 @@
 #include "collectors/lldp/byte_reader.h"
 #include "collectors/lldp/frame.h"
 #include "collectors/lldp/heard.h"
+#include "collectors/output_limits.h"
 #include "model/error.h"
 #include "model/spelling.h"
 
@@ -59,6 +60,7 @@ class CapturedFrames {
     last_time_ = std::max(last_time_, time);
     if (const auto lldpdu = received_lldpdu(interface, frame)) {
       heard_.hear(interface.name, *lldpdu, time);
+      check_row_count(heard_.size(), "neighbours");
       last_lldp_time_ = std::max(last_lldp_time_, time);
     }
   }

@@ -3,6 +3,7 @@
 #include <utility>
 
 #include "collectors/formats/dump.h"
+#include "collectors/output_limits.h"
 #include "model/error.h"
 #include "model/spelling.h"
 
@@ -70,6 +71,7 @@ void read_dumped_table(JsonValue dump, const char* key, Table<Row>& table) {
   table.status.captured_at = *time;
   for (const JsonValue row : object["rows"].items()) {
     const std::string row_place = fmt::format("row {} of {}", table.rows.size() + 1, place);
+    check_row_count(table.rows.size() + 1, "rows in a table");
     if (!row.is_object()) throw Error(row_place + " is not an object");
     visit_dump_row(table.rows.emplace_back(), DumpFieldReader{row, row_place});
   }

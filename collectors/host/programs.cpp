@@ -10,6 +10,7 @@
 #include "collectors/formats/ports/formats.h"
 #include "collectors/formats/text/words.h"
 #include "collectors/reading.h"
+#include "collectors/table_status.h"
 #include "io/process.h"
 #include "model/error.h"
 #include "model/spelling.h"
@@ -36,8 +37,7 @@ DeviceReport read_with(const std::vector<Format>& formats, std::string_view text
     if (!format.recognises(output)) continue;
     DeviceReport report;
     format.read(output, report);
-    for (TableStatus* status :
-         {&report.neighbors.status, &report.ports.status, &report.pci.status}) {
+    for (TableStatus* status : statuses_of(report)) {
       if (status->has_rows()) status->format = format.name;
     }
     return report;

@@ -10,6 +10,7 @@
 #include "collectors/host/programs.h"
 #include "collectors/lldp/listening.h"
 #include "collectors/reading.h"
+#include "collectors/table_status.h"
 #include "model/spelling.h"
 
 namespace zaudit {
@@ -102,7 +103,7 @@ DeviceReport collect_this_host(const HostRequest& request) {
   if (report.own_name.empty()) report.own_name = report.device;
   if (report.platform.empty()) report.platform = "linux";
   report.uptime_seconds = uptime;
-  for (TableStatus* status : {&report.neighbors.status, &report.ports.status, &report.pci.status}) {
+  for (TableStatus* status : statuses_of(report)) {
     if (status->state == TableState::absent) continue;
     status->source = "local";
     status->captured_at = now;

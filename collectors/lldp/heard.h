@@ -17,9 +17,10 @@ class HeardNeighbors {
   /// Returns whether the frame names a neighbour. A malformed one is counted.
   bool hear(const Text& port, std::string_view lldpdu, Timestamp time);
 
+  size_t size() const { return entries_.size(); }
   /// Those that stand at that time, in order of port.
   std::vector<Sighting> standing(Timestamp time) const;
-  /// "2 LLDP frames were malformed; ...", or empty where none was.
+  /// "2 LLDP frames could not be read, ...", or empty where all could.
   std::string damage() const;
 
  private:

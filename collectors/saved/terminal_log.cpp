@@ -10,7 +10,6 @@
 #include "collectors/output_limits.h"
 #include "collectors/saved/fan_out.h"
 #include "collectors/saved/screen.h"
-#include "model/error.h"
 #include "model/spelling.h"
 
 namespace zaudit {
@@ -127,11 +126,7 @@ Exchange begin_exchange(Prompt prompt) {
 }  // namespace
 
 std::vector<Exchange> split_terminal_log(std::string text) {
-  const auto lines =
-      static_cast<size_t>(std::ranges::count(text, contains(text, "\n") ? '\n' : '\r'));
-  if (lines > kMostOutputLines) {
-    throw Error("it has more lines than the limit of " + with_commas(kMostOutputLines));
-  }
+  check_line_count(text);
   text = screen_text(std::move(text));
   std::vector<Exchange> exchanges(1);
   PromptFinder prompts;

@@ -89,7 +89,7 @@ class Walker {
       }
       if (bytes_ > target_.max_reply) return too_large_failure(target_);
       if (walked.records.size() > kMaxWalkRows) {
-        return Failure{FailureCause::unreadable, "the walk goes on past 500,000 rows"};
+        return Failure{FailureCause::unreadable, "the walk goes on past the limit of 500,000 rows"};
       }
     }
   }

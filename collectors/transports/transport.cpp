@@ -98,7 +98,7 @@ Failure timeout_failure() {
 
 Failure too_large_failure(const Target& target) {
   return {FailureCause::unreadable,
-          fmt::format("the reply is larger than {} bytes",
+          fmt::format("the reply is larger than the limit of {} bytes",
                       with_commas(static_cast<int64_t>(target.max_reply)))};
 }
 

@@ -50,7 +50,7 @@ TEST_CASE("failures are stored, summed up by cause, and come back from --save") 
     CHECK_HAS(result.err, "1 device not collected (lldpd not running): leaf003");
     CHECK_HAS(result.err,
               "3 devices not collected (unreadable output): leaf004, leaf005 and leaf007");
-    CHECK_HAS(result.err, "larger than 1,048,576 bytes");
+    CHECK_HAS(result.err, "larger than the limit of 1,048,576 bytes");
     CHECK_HAS(result.err, "10 devices, 40 sightings");
     CHECK_FALSE(contains(result.err, "\x1b"));
   }

@@ -59,7 +59,7 @@ TEST_CASE("a plan past a limit is refused by name, under caps on memory and time
        "limit of 1,000 patterns"},
       {"packed.xlsx", workbook_of({long_text}, 500), "limit of 200 times its size"},
       {"far.xlsx", workbook_of(far_cell, 1500), "MiB for a workbook of this size"},
-      {"wide.csv", std::string(100'000, ','), "over 16,384 columns"},
+      {"wide.csv", std::string(100'000, ','), "columns than the limit of 16,384"},
       {"deep.dot", "graph G " + std::string(100'000, '{'), "nested more than 16 deep"}};
   const Scratch scratch;
   for (const auto& [name, content, refusal] : cases) {
@@ -77,8 +77,11 @@ TEST_CASE("device output past a limit is refused by name, under caps on memory a
       run_process({.arguments = {"gzip"}, .input = std::string(1'000'000, '\0')}).out;
   const std::vector<std::array<std::string, 3>> cases = {
       {"leaf1.json.gz", copies_of(zeros, 2000), "limit of 250 times its size"},
-      {"leaf2.xml", copies_of("<a>", 200'000) + copies_of("</a>", 200'000), "limit of 1024 levels"},
-      {"leaf3.txt", copies_of("\n", 9'000'000) + "x", "limit of 8,000,000"}};
+      {"leaf2.xml", copies_of("<a>", 200'000) + copies_of("</a>", 200'000),
+       "limit of 1,024 levels"},
+      {"leaf3.json", std::string(100'000, '['), "limit of 1,024 levels"},
+      {"leaf4.txt", "lldp." + std::string(5'000'000, 'a') + ".via=LLDP\n", "limit of 65,536"},
+      {"leaf5.txt", copies_of("\n", 9'000'000) + "x", "limit of 8,000,000"}};
   const Scratch scratch;
   for (const auto& [name, content, refusal] : cases) {
     const std::string script = fmt::format(R"({} && exec "$0" import "$1")", kResourceCaps);

@@ -7,6 +7,7 @@
 #include <charconv>
 
 #include "collectors/lldp/tlv.h"
+#include "collectors/output_limits.h"
 #include "model/error.h"
 #include "model/platforms/platform.h"
 #include "model/spelling.h"
@@ -144,6 +145,7 @@ void add_lldpd_own_port(const LldpdEntry& entry, DeviceReport& report) {
     port.lldp_enabled = entry.status == "RX and TX";
   }
   report.ports.rows.push_back(std::move(port));
+  check_row_count(report.ports.rows.size(), "ports");
 }
 
 /// Whether the command asked for some ports or one protocol only, as in `lldpctl eth0`.
@@ -184,6 +186,7 @@ void add_lldpd_entry(const LldpdEntry& entry, DeviceReport& report) {
                        fmt::format("the entry for '{}' names no neighbour", entry.interface));
   } else {
     report.neighbors.rows.push_back(lldpd_sighting(entry));
+    check_row_count(report.neighbors.rows.size(), "neighbours");
   }
 }
 

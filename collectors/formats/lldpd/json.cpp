@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "collectors/formats/lldpd/entry.h"
+#include "collectors/output_limits.h"
 
 namespace zaudit {
 namespace {
@@ -99,7 +100,7 @@ void read_lldpd_json(const Output& output, DeviceReport& report) {
   if (!has_lldpd_json_table(output.json)) return;
   for (const JsonValue& table : output.json["lldp"].items()) {
     const std::vector<JsonValue> items = table["interface"].items();
-    report.neighbors.rows.reserve(items.size());
+    report.neighbors.rows.reserve(std::min(items.size(), kMostRows));
     for (const JsonValue& item : items) {
       const std::vector<JsonMember> interfaces = lldpd_json_interfaces(item);
       if (interfaces.empty()) add_lldpd_entry({}, report);

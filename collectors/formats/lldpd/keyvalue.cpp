@@ -2,7 +2,10 @@
 // Nothing marks the end, so the output counts as whole when its last line and last entry are.
 #include <fmt/format.h>
 
+#include <algorithm>
+
 #include "collectors/formats/lldpd/entry.h"
+#include "collectors/output_limits.h"
 #include "model/error.h"
 #include "model/spelling.h"
 
@@ -107,10 +110,13 @@ std::string_view keyvalue_field(const std::vector<KeyvalueLine>& lines, size_t i
 }  // namespace
 
 bool is_lldpd_keyvalue(const Output& output) {
-  const std::string_view head = output.bytes.substr(0, 4096);
-  return (contains(head, kKeyvalueTable) &&
-          (contains(head, ".via=") || contains(head, ".status="))) ||
-         contains(head, kKeyvalueChassis);
+  const auto opens = [](std::string_view line) {
+    return line.starts_with(kKeyvalueChassis) ||
+           (line.starts_with(kKeyvalueTable) &&
+            (contains(line, ".via=") || contains(line, ".status=")));
+  };
+  return (contains(output.bytes, kKeyvalueTable) || contains(output.bytes, kKeyvalueChassis)) &&
+         std::ranges::any_of(split_lines(output.bytes), opens);
 }
 
 void read_lldpd_keyvalue(const Output& output, DeviceReport& report) {
@@ -128,6 +134,7 @@ void read_lldpd_keyvalue(const Output& output, DeviceReport& report) {
       if (!open.prefix.empty()) add_lldpd_entry(open.entry, report);
       open = {.prefix = prefix};
       open.entry.interface = prefix.substr(0, prefix.size() - 1).substr(kKeyvalueTable.size());
+      check_text_length("port", open.entry.interface);
     }
     open.set(keyvalue_field(lines, i, open.prefix), trim(value));
   }

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include "collectors/formats/text/words.h"
+#include "collectors/output_limits.h"
 #include "model/pci_address.h"
 #include "model/spelling.h"
 
@@ -57,6 +58,7 @@ std::optional<uint32_t> stated_numa_node(std::string_view text) {
 
 void add_netdev(PciDevice& nic, std::string_view name) {
   nic.netdevs = fmt::format("{}{}{}", nic.netdevs.view(), nic.netdevs.empty() ? "" : ",", name);
+  check_text_length("netdevs", nic.netdevs);
 }
 
 }  // namespace zaudit

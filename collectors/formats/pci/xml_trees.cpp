@@ -5,6 +5,7 @@
 
 #include "collectors/formats/pci/formats.h"
 #include "collectors/formats/pci/pci_values.h"
+#include "collectors/output_limits.h"
 #include "model/error.h"
 #include "model/spelling.h"
 
@@ -13,8 +14,11 @@ namespace {
 
 constexpr size_t kDeepestTree = 64;
 
-void refuse_past_depth(size_t depth) {
-  if (depth > kDeepestTree) throw Error("the XML is nested deeper than any machine is");
+/// Each device below gets a copy of the path.
+void check_branch(size_t depth, std::string_view bridges) {
+  check_text_length("path of bridges", bridges);
+  if (depth <= kDeepestTree) return;
+  throw Error(fmt::format("the tree is nested past the limit of {} levels", kDeepestTree));
 }
 
 std::string_view xml_value(pugi::xml_node node, const char* attribute) {
@@ -27,7 +31,7 @@ bool is_nccl(const Output& output) {
 
 void read_nccl_branch(pugi::xml_node parent, const PciDevice& place, size_t depth,
                       std::vector<PciDevice>& rows) {
-  refuse_past_depth(depth);
+  check_branch(depth, place.bridges);
   for (const pugi::xml_node pci : parent.children("pci")) {
     const std::string_view address = xml_value(pci, "busid");
     std::string_view class_code = xml_value(pci, "class");
@@ -48,6 +52,7 @@ void read_nccl_branch(pugi::xml_node parent, const PciDevice& place, size_t dept
     device->max_link_width = stated_link_width(xml_value(pci, "link_width"));
     device->rdma_name = xml_value(pci.child("nic").child("net"), "name");
     rows.push_back(std::move(*device));
+    check_row_count(rows.size(), "PCI devices");
   }
 }
 
@@ -90,7 +95,7 @@ std::optional<PciDevice> hwloc_device(pugi::xml_node object) {
 
 void read_hwloc_branch(pugi::xml_node parent, const std::string& bridges, size_t depth,
                        std::vector<PciDevice>& rows) {
-  refuse_past_depth(depth);
+  check_branch(depth, bridges);
   for (const pugi::xml_node object : parent.children("object")) {
     std::string path = bridges;
     if (xml_value(object, "type") == "Bridge") {
@@ -103,6 +108,7 @@ void read_hwloc_branch(pugi::xml_node parent, const std::string& bridges, size_t
     } else if (auto device = hwloc_device(object)) {
       device->bridges = bridges;
       rows.push_back(std::move(*device));
+      check_row_count(rows.size(), "PCI devices");
     }
     read_hwloc_branch(object, path, depth + 1, rows);
   }

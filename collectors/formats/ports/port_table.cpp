@@ -7,7 +7,6 @@
 #include <cmath>
 
 #include "collectors/output_limits.h"
-#include "model/error.h"
 #include "model/platforms/platform.h"
 #include "model/spelling.h"
 
@@ -50,9 +49,7 @@ PortFacts& PortTable::operator[](std::string_view name) {
 }
 
 PortFacts& PortTable::add_unnamed() {
-  if (rows_.size() == kMostPorts) {
-    throw Error(fmt::format("it lists more ports than the limit of {}", with_commas(kMostPorts)));
-  }
+  check_row_count(rows_.size() + 1, "ports");
   return rows_.emplace_back();
 }
 

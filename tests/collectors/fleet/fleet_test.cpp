@@ -122,7 +122,7 @@ TEST_CASE("a walk ends whatever the agent does, and never passes half a table fo
     answer.variables[0].oid = after;
     ++answer.variables[0].oid.back();
   });
-  CHECK_HAS(endless.replies.at(0).failure.value().reason, "larger than 10,000 bytes");
+  CHECK_HAS(endless.replies.at(0).failure.value().reason, "larger than the limit of 10,000 bytes");
 
   const Fetched stopped = walk_spoiled_agent([&](const Oid& after, int, SnmpAnswer& answer) {
     if (in_second_row(after)) answer = {.failure = timeout_failure()};

@@ -104,6 +104,7 @@ TEST_CASE("what lldpd's output and its command prove") {
       {R"({"lldp": {"interface": {"a0": {"via": "LLDP"}}}})", "", failed},
       {R"({"lldp": {"interface": [{"a0": {"via": "LLDP", "port": {"id": {"value": "1"}}}}, 7]}})",
        "", partial},
+      {std::string(9000, '*') + "\n" + lldpd_fixture("one", "keyvalue.txt"), "", complete},
       {"lldp.a0.chassis.name=x\nlldp.a0.port.ifname=p\nlldp.a0.via=LLDP\n", "", failed},
   };
   for (const auto& [bytes, command, state] : cases) {

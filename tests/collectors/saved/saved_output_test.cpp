@@ -147,6 +147,18 @@ TEST_CASE("a log shows when a table is not the whole one") {
   }
 }
 
+TEST_CASE("a table in several JSON values is whole only if each is read") {
+  const std::string table = output_fixture("lldpd/two.json");
+  const std::vector<std::pair<std::string, TableState>> sequels = {
+      {table, TableState::complete},
+      {output_fixture("linux/ip-link.json").substr(0, 100), TableState::complete},
+      {table.substr(0, 100), TableState::partial},
+      {replaced(table, "leaf001", std::string(2000, 'a')), TableState::partial}};
+  for (const auto& [sequel, state] : sequels) {
+    CHECK_MESSAGE(read_one(table + sequel).neighbors.status.state == state, sequel);
+  }
+}
+
 TEST_CASE("a command that is run again replaces what it showed") {
   const std::string before = output_fixture("eos/neighbors.txt");
   const std::string after = replaced(before, "swp17", "swp18");
