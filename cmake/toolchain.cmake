@@ -24,6 +24,10 @@ if(ZAUDIT_SANITIZE)
   add_compile_options(-fsanitize=${ZAUDIT_SANITIZE} -fno-sanitize-recover=all -g1)
   add_link_options(-fsanitize=${ZAUDIT_SANITIZE})
 endif()
+if(ZAUDIT_SANITIZE MATCHES "fuzzer")
+  # These take a third of a fuzzer's time. It still learns the words that are compared.
+  add_compile_options(-fno-sanitize-coverage=trace-cmp,indirect-calls,stack-depth)
+endif()
 include_directories(${PROJECT_SOURCE_DIR})
 
 find_program(CCACHE ccache)

@@ -1,0 +1,128 @@
+#include <fmt/format.h>
+
+#include <sstream>
+
+#include "audit/report/writers.h"
+#include "collectors/formats/dump.h"
+#include "collectors/importing.h"
+#include "collectors/lldp/frame.h"
+#include "collectors/reading.h"
+#include "collectors/saved/terminal_log.h"
+#include "io/decoding.h"
+#include "io/file.h"
+#include "io/temporary_folder.h"
+#include "model/spelling.h"
+#include "plan/load.h"
+#include "rules/audit.h"
+#include "tests/fuzz/targets.h"
+
+// What a device's bytes meet before and after their format.
+namespace zaudit::testing {
+namespace {
+
+bool fuzz_frame(std::string_view bytes) {
+  const auto lldpdu = lldpdu_in(bytes);
+  return lldpdu && is_taken([&] { decode_lldpdu(*lldpdu); });
+}
+
+bool fuzz_encoding(std::string_view bytes) {
+  const std::string text = decode_typed_text(std::string(bytes));
+  insist(valid_utf8(text) == text, "typed text becomes UTF-8");
+  if (is_gzip(bytes)) return is_taken([&] { gunzip(bytes); });
+  return is_taken([&] { JsonDocument{decode_unicode(std::string(bytes))}; });
+}
+
+bool fuzz_terminal_log(std::string_view bytes) {
+  return is_taken([&] {
+    for (const Exchange& exchange : split_terminal_log(std::string(bytes))) {
+      filters_output(exchange.command);
+      selects_ports(exchange.command);
+    }
+  });
+}
+
+bool fuzz_any_output(std::string_view bytes) {
+  const DeviceReport report = merge_reports(read_output(std::string(bytes), {.source = "fuzz"}));
+  return report.neighbors.status.has_rows() || report.ports.status.has_rows();
+}
+
+/// Each line is the path of a file in a folder that is imported.
+bool fuzz_file_names(std::string_view bytes) {
+  constexpr size_t kMostFiles = 6;
+  const TemporaryFolder folder;
+  const std::vector<std::string_view> names = split_lines(bytes);
+  for (const std::string_view name : std::span(names).first(std::min(names.size(), kMostFiles))) {
+    if (name.starts_with('/') || contains(name, "..") || name.find('\0') != name.npos) continue;
+    std::error_code ignored;
+    create_directories((folder / name).parent_path(), ignored);
+    is_taken([&] { write_file(folder / name, R"({"lldp": {"interface": []}})"); });
+  }
+  return is_taken(
+      [&] { import_outputs({.paths = {folder.path()}, .jobs = 1}, [](DeviceReport&&) {}); });
+}
+
+const Plan& smallest_zcube() {
+  static const Plan plan = [] {
+    const TemporaryFolder folder;
+    write_file(folder / "plan.yaml", "zcube: {gpus: 4, gpus_per_switch: 2, gpus_per_host: 2}");
+    return load_plan(folder / "plan.yaml");
+  }();
+  return plan;
+}
+
+/// Each line is a dump, which can hold whatever any format reads. After a part mark come those of
+/// the snapshot before.
+std::array<Snapshot, 2> snapshots_in(std::string_view bytes) {
+  std::array<Snapshot, 2> snapshots;
+  const std::vector<std::string_view> parts = split(bytes, kPartMark);
+  for (size_t i = 0; i < std::min(parts.size(), snapshots.size()); ++i) {
+    std::vector<DeviceReport>& reports = snapshots[i].devices;
+    for (const std::string_view line : split_lines(parts[i])) {
+      is_taken([&] {
+        const JsonDocument document(line);
+        const Output output{.json = document.root()};
+        DeviceReport report;
+        if (is_dump(output)) read_dump(output, report);
+        const bool known = std::ranges::count(reports, report.device, &DeviceReport::device) > 0;
+        if (!report.device.empty() && !known) reports.push_back(std::move(report));
+      });
+    }
+  }
+  return snapshots;
+}
+
+bool fuzz_audit(std::string_view bytes) {
+  constexpr Timestamp kNow = 1'800'000'000;
+  const auto [snapshot, earlier] = snapshots_in(bytes);
+  if (snapshot.devices.empty()) return false;
+  const Plan& plan = smallest_zcube();
+  const Fabric fabric = resolve(plan, snapshot);
+  const Fabric before = resolve(plan, earlier);
+  const AuditResult result =
+      audit({plan, snapshot, fabric, earlier.devices.empty() ? nullptr : &before, kNow});
+  const CableCounts& cables = result.cables;
+  insist(cables.ok + cables.miscabled + cables.missing + cables.unverified == plan.cables.size(),
+         "each cable has one state");
+  insist(result.verdict != Verdict::pass || cables.unverified + cables.missing == 0,
+         "nothing unseen passes");
+  const ReportWriter& writer = report_writers()[bytes.size() % report_writers().size()];
+  if (writer.binary) return true;
+  std::ostringstream out;
+  writer.write({plan, snapshot, fabric, result}, out);
+  insist(!contains(out.view(), "\x1b"), "no device's text steers a terminal");
+  if (writer.name == "json") insist(is_taken([&] { JsonDocument{out.view()}; }), "JSON parses");
+  return true;
+}
+
+}  // namespace
+
+std::vector<FuzzTarget> output_targets() {
+  return {{"frame", fuzz_frame},
+          {"encoding", fuzz_encoding},
+          {"terminal-log", fuzz_terminal_log},
+          {"output", fuzz_any_output, "tests/fixtures/output"},
+          {"file-names", fuzz_file_names},
+          {"audit", fuzz_audit}};
+}
+
+}  // namespace zaudit::testing
