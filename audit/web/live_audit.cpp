@@ -5,9 +5,10 @@
 #include <algorithm>
 #include <ctime>
 
-#include "audit/history/changes.h"
 #include "audit/overlay.h"
+#include "model/spelling.h"
 #include "rules/resolve/device_identity.h"
+#include "rules/verdict/settings.h"
 
 namespace zaudit {
 namespace {
@@ -112,6 +113,7 @@ void LiveAudit::start_from(const SnapshotInfo* whole) {
   // Output from before the audit is no fresh proof, even of a device that the audit lacks.
   std::ranges::replace(captured_at_, Timestamp{0}, earliest_capture(snapshot_));
   tasks_.clear();
+  faults_.reset();
   judge();
 }
 
@@ -137,8 +139,31 @@ void LiveAudit::lay(const Snapshot& partial) {
   lay_over(plan_, snapshot_, std::move(fresh));
 }
 
+/// `watch` skips optics and counters, and a fault in them is not mended by going out of sight.
+void LiveAudit::hold_unmeasured_faults(Judgement& judgement) {
+  const Run run = run_of(judgement);
+  const Changes changes = compare(faults_, judgement, run, database_);
+  faults_ = Baseline{run};
+  int64_t unmeasured = 0;
+  for (size_t i = 0; i < changes.open().size(); ++i) {
+    const RecordedFinding& finding = changes.findings[i];
+    if (finding.severity != Severity::error || finding.waived || is_state_rule(finding.rule)) {
+      continue;
+    }
+    faults_->findings.push_back(finding);
+    unmeasured += changes.changes[i] == Change::unheard ? 1 : 0;
+  }
+  if (unmeasured == 0) return;
+  AuditResult& result = judgement.result;
+  result.obstacles.push_back(
+      fmt::format("The newer evidence does not measure {} found earlier; re-check those devices",
+                  count_of(unmeasured, "fault")));
+  if (result.verdict == Verdict::pass) result.verdict = Verdict::incomplete;
+}
+
 void LiveAudit::judge() {
   Judgement judgement = judge_snapshot(plan_, snapshot_, database_, options_);
+  hold_unmeasured_faults(judgement);
   const Run run = run_of(judgement);
   date_findings(judgement, run, database_);
   trend_ = trend_up_to(run, database_);

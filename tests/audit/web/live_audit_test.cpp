@@ -93,6 +93,27 @@ const Endpoint kRail1{"gpu0001", "gpu1p0"};
 const Endpoint kRail2{"gpu0001", "gpu2p0"};
 const std::vector<std::string> kSwappedDevices{"gpu0001", "leaf001", "leaf003"};
 
+TEST_CASE("a health fault that a later snapshot does not measure still bars a pass") {
+  Aisle aisle;
+  const auto with_error_rate = [&](double rate) {
+    std::vector<DeviceReport> all = aisle.reports();
+    const auto host = std::ranges::find(all, kRail0.device, &DeviceReport::device);
+    host->ports = {{.state = TableState::partial, .captured_at = aisle.clock},
+                   {{.name = kRail0.port, .readings = {.pre_fec_ber = rate}}}};
+    return all;
+  };
+  aisle.store(with_error_rate(1e-3));
+  aisle.serve();
+  CHECK(aisle.verdict() == "fail");
+  aisle.recheck({"gpu0001"});
+  CHECK(aisle.verdict() == "incomplete");
+  aisle.recheck({"leaf001"});
+  aisle.serve();
+  CHECK(aisle.verdict() == "incomplete");
+  aisle.audit->add(with_error_rate(1e-9));
+  CHECK(aisle.verdict() == "pass");
+}
+
 TEST_CASE("a step is proven only once its plugs are moved and seen afresh") {
   Aisle aisle;
   aisle.swap(kRail0, kRail1);
