@@ -38,6 +38,14 @@ bool open_json_list(PlanFile& file, const std::string& name) {
   return true;
 }
 
+/// Counting the cables as they are read would take gigabytes to reach their limit.
+void refuse_too_many_lines(std::string_view text, const std::filesystem::path& path) {
+  constexpr int64_t kMostListLines = 8'000'000;
+  if (std::ranges::count(text, '\n') < kMostListLines) return;
+  throw Error(path.string(), "",
+              "it is over the limit of " + with_commas(kMostListLines) + " lines");
+}
+
 }  // namespace
 
 PlanFile open_plan_file(const std::filesystem::path& path) {
@@ -46,6 +54,7 @@ PlanFile open_plan_file(const std::filesystem::path& path) {
   file.content = decode_typed_text(std::move(file.content));
   const std::string_view text = trim(file.content);
   if (text.empty()) throw Error(path.string(), "", "it is empty");
+  if (!text.starts_with('{') && !text.starts_with('[')) refuse_too_many_lines(text, path);
   if (is_dot_graph(text)) {
     file.kind = PlanFile::Kind::dot;
     return file;

@@ -59,6 +59,7 @@ TEST_CASE("a plan past a limit is refused by name, under caps on memory and time
        "limit of 1,000 patterns"},
       {"packed.xlsx", workbook_of({long_text}, 500), "limit of 200 times its size"},
       {"far.xlsx", workbook_of(far_cell, 1500), "MiB for a workbook of this size"},
+      {"long.csv", copies_of("a,b\n", 8'000'001), "limit of 8,000,000 lines"},
       {"wide.csv", std::string(100'000, ','), "columns than the limit of 16,384"},
       {"deep.dot", "graph G " + std::string(100'000, '{'), "nested more than 16 deep"}};
   const Scratch scratch;

@@ -8,6 +8,7 @@
 #include "collectors/formats/text/snmp_walk.h"
 #include "collectors/formats/text/words.h"
 #include "collectors/lldp/tlv.h"
+#include "collectors/output_limits.h"
 #include "model/error.h"
 #include "model/platforms/platform.h"
 
@@ -41,6 +42,7 @@ void NeighborTable::add(Sighting row) {
   const bool has_far_end =
       !row.chassis_id.empty() || !row.system_name.empty() || !row.port_id.empty();
   if (has_far_end && (!row.port.empty() || !one_port_format_.empty())) {
+    check_row_count(rows_.size() + 1, "neighbours");
     rows_.push_back(std::move(row));
   } else {
     skip(fmt::format("{} {} {}", row.port.view(), row.system_name.view(), row.port_id.view()));
