@@ -3,11 +3,11 @@
 #include <fmt/format.h>
 
 #include <CLI/CLI.hpp>
-#include <cerrno>
 #include <csignal>
 #include <iostream>
 #include <new>
 
+#include "audit/cli/standard_output.h"
 #include "audit/version.h"
 #include "model/error.h"
 #include "model/spelling.h"
@@ -88,11 +88,9 @@ Exit run(const Declared& declared) {
   for (size_t i = 0; i < declared.options.size(); ++i) {
     arguments.set(declared.command->options[i], declared.options[i]->results());
   }
+  WatchedOutput output;
   const Exit status = declared.command->run(arguments);
-  // A reader that has seen enough, such as `head`, is no fault.
-  if (!std::cout.flush() && errno != EPIPE) {
-    throw Error("cannot write to standard output: " + system_cause(errno));
-  }
+  output.finish();
   return status;
 }
 
