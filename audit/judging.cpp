@@ -14,12 +14,6 @@
 namespace zaudit {
 namespace {
 
-Exit exit_for(Verdict verdict) {
-  return verdict == Verdict::pass   ? Exit::pass
-         : verdict == Verdict::fail ? Exit::fail
-                                    : Exit::incomplete;
-}
-
 /// What a quiet run prints when it has something to say.
 std::string news_text(const Changes& changes, const AuditResult& result, bool every_finding) {
   constexpr size_t kMostListed = 20;
@@ -34,6 +28,12 @@ std::string news_text(const Changes& changes, const AuditResult& result, bool ev
 }
 
 }  // namespace
+
+Exit exit_for(Verdict verdict) {
+  return verdict == Verdict::pass   ? Exit::pass
+         : verdict == Verdict::fail ? Exit::fail
+                                    : Exit::incomplete;
+}
 
 Exit judge(const Judging& judging, const Plan& plan, const Snapshot& snapshot, Database& database) {
   Judgement judgement = judge_snapshot(plan, snapshot, database, judging.audit, judging.soak_start);

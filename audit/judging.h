@@ -37,6 +37,8 @@ std::vector<Option> judging_options();
 /// Call it before anything is collected or stored.
 Judging read_judging(const Arguments& arguments, const Plan& plan);
 
+Exit exit_for(Verdict verdict);
+
 /// Audits a snapshot that the database holds, writes the outputs, posts the changes, and records
 /// the run where the database may be written.
 Exit judge(const Judging& judging, const Plan& plan, const Snapshot& snapshot, Database& database);

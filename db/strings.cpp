@@ -29,55 +29,23 @@ StringWriter::StringWriter(const Connection& connection)
       insert_(connection, "strings", {{"id"}, {"text", Column::Type::text}, {"checksum"}}) {}
 
 void StringWriter::read_stored() {
-  slots_.resize(1024);
-  entries_.emplace_back();
+  known_.append("");
+  ids_.push_back(0);
   Statement query(connection_, "SELECT id, text, checksum FROM strings ORDER BY id");
   while (query.next()) {
     const Cell id = query.integer(0);
     const std::string_view text = verified_text(connection_, query, id);
-    const auto hash = static_cast<uint32_t>(StringHash()(text));
-    remember(slot_of(text, hash), text, hash, id);
+    if (known_.number_of(text) < ids_.size()) known_.append(text);
+    ids_.push_back(id);
   }
-}
-
-StringWriter::Slot& StringWriter::slot_of(std::string_view text, uint32_t hash) {
-  const size_t mask = slots_.size() - 1;
-  for (size_t at = hash & mask;; at = (at + 1) & mask) {
-    Slot& slot = slots_[at];
-    if (slot.entry == 0) return slot;
-    if (slot.hash != hash) continue;
-    const size_t start = entries_[slot.entry - 1].end;
-    if (std::string_view(bytes_.data() + start, entries_[slot.entry].end - start) == text) {
-      return slot;
-    }
-  }
-}
-
-void StringWriter::remember(Slot& slot, std::string_view text, uint32_t hash, Cell id) {
-  slot = {hash, static_cast<uint32_t>(entries_.size())};
-  bytes_ += text;
-  entries_.push_back({bytes_.size(), id});
-  if (4 * entries_.size() < 3 * slots_.size()) return;
-
-  std::vector<Slot> wider(2 * slots_.size());
-  const size_t mask = wider.size() - 1;
-  for (const Slot& old : slots_) {
-    if (old.entry == 0) continue;
-    size_t at = old.hash & mask;
-    while (wider[at].entry != 0) at = (at + 1) & mask;
-    wider[at] = old;
-  }
-  slots_ = std::move(wider);
 }
 
 Cell StringWriter::id_of(std::string_view text) {
   if (text.empty()) return kNullCell;
-  if (slots_.empty()) read_stored();
-  const auto hash = static_cast<uint32_t>(StringHash()(text));
-  Slot& slot = slot_of(text, hash);
-  if (slot.entry != 0) return entries_[slot.entry].id;
-  const Cell id = entries_.back().id + 1;
-  remember(slot, text, hash, id);
+  if (ids_.empty()) read_stored();
+  const uint32_t number = known_.number_of(text);
+  if (number < ids_.size()) return ids_[number];
+  const Cell id = ids_.emplace_back(ids_.back() + 1);
   insert_.add({id, insert_.text(text), string_checksum(id, text)});
   return id;
 }

@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "db/cells.h"
+#include "model/string_table.h"
 #include "model/text.h"
 
 // The table that holds each string once. Both classes live within one transaction.
@@ -31,14 +32,6 @@ class StringWriter {
   void flush() { insert_.flush(); }
 
  private:
-  struct Slot {
-    uint32_t hash = 0;
-    uint32_t entry = 0;  // from 1; 0 in an empty slot
-  };
-  struct Entry {
-    size_t end = 0;  // in bytes_; it starts where the one before ends
-    Cell id = 0;
-  };
   struct Recent {
     Text text;  // held, so that no other text can take its address
     Cell id = 0;
@@ -46,14 +39,11 @@ class StringWriter {
   static constexpr int kRecentBits = 14;
 
   void read_stored();
-  Slot& slot_of(std::string_view text, uint32_t hash);
-  void remember(Slot& slot, std::string_view text, uint32_t hash, Cell id);
 
   const Connection& connection_;
   BulkInsert insert_;
-  std::vector<Slot> slots_;
-  std::vector<Entry> entries_;
-  std::string bytes_;
+  StringTable known_;
+  std::vector<Cell> ids_;  // by number in known_; the first is no string's
   std::vector<Recent> recent_ = std::vector<Recent>(size_t{1} << kRecentBits);
 };
 

@@ -7,6 +7,7 @@
 #include <span>
 
 #include "model/error.h"
+#include "model/sorting.h"
 #include "model/spelling.h"
 
 namespace zaudit {
@@ -170,9 +171,7 @@ std::vector<std::string> expand_hostlist(std::string_view list) {
 }
 
 std::string compress_hostlist(std::vector<std::string> names) {
-  std::ranges::sort(names);
-  names.erase(std::unique(names.begin(), names.end()), names.end());
-  std::ranges::stable_sort(names, natural_less);
+  sort_unique(names, natural_less);
   std::string list;
   for (size_t at = 0; at < names.size();) {
     const std::string& first = names[at++];

@@ -18,6 +18,7 @@ struct Step {
   Endpoint a;
   Endpoint b;        // empty for `inspect`
   std::string text;  // the instruction, with racks, units and labels where the plan has them
+  std::array<PortId, 2> planned_ports = {kNone, kNone};  // a and b, where a plug step has them
 };
 
 /// The steps that mend one cause.

@@ -1,27 +1,44 @@
 #pragma once
 
+#include <ext/atomicity.h>
+
 #include <compare>
 #include <functional>
-#include <memory>
 #include <string>
 #include <string_view>
 #include <unordered_map>
+#include <utility>
+#include <vector>
 
 namespace zaudit {
 
 /// An immutable string whose copies share one buffer. A large fabric repeats a few thousand names
 /// millions of times, and pays for each once. Empty means absent.
+///
+/// Rows, ports and findings are mostly Texts, so it counts its owners itself, as shared_ptr would
+/// at twice the size.
 class Text {
  public:
   Text() = default;
   Text(std::string text);
   Text(std::string_view text) : Text(std::string(text)) {}
   Text(const char* text) : Text(std::string(text)) {}
+  Text(const Text& other) noexcept : shared_(other.shared_) {
+    if (shared_ != nullptr) __gnu_cxx::__atomic_add_dispatch(&shared_->owners, 1);
+  }
+  Text(Text&& other) noexcept : shared_(std::exchange(other.shared_, nullptr)) {}
+  Text& operator=(Text other) noexcept {
+    std::swap(shared_, other.shared_);
+    return *this;
+  }
+  ~Text() {
+    if (shared_ != nullptr) release();
+  }
 
-  const std::string& str() const { return shared_ ? *shared_ : kEmpty; }
+  const std::string& str() const { return shared_ != nullptr ? shared_->text : kEmpty; }
   std::string_view view() const { return str(); }
   operator std::string_view() const { return str(); }
-  bool empty() const { return !shared_; }
+  bool empty() const { return shared_ == nullptr; }
 
   bool operator==(const Text& other) const {
     return shared_ == other.shared_ || view() == other.view();
@@ -32,8 +49,15 @@ class Text {
   std::strong_ordering operator<=>(const Text& other) const { return view() <=> other.view(); }
 
  private:
+  struct Shared {
+    const std::string text;
+    _Atomic_word owners = 1;  // libstdc++ skips the locking until a second thread starts
+  };
+
+  void release() noexcept;
+
   static const std::string kEmpty;
-  std::shared_ptr<const std::string> shared_;
+  Shared* shared_ = nullptr;
 };
 
 struct StringHash {
@@ -48,10 +72,20 @@ using StringMap = std::unordered_map<std::string, Value, StringHash, std::equal_
 /// Hands out one shared Text for each distinct string.
 class TextPool {
  public:
-  const Text& intern(std::string_view text);
+  Text intern(std::string_view text);
+  size_t size() const { return size_; }
 
  private:
-  std::unordered_map<std::string_view, Text> texts_;
+  struct Slot {
+    size_t hash = 0;
+    Text text;
+  };
+
+  Slot& slot_for(std::string_view text, size_t hash);
+  void widen();
+
+  std::vector<Slot> slots_;
+  size_t size_ = 0;
 };
 
 }  // namespace zaudit

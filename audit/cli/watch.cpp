@@ -12,6 +12,7 @@
 #include "audit/cli/polling.h"
 #include "audit/cli/status_line.h"
 #include "audit/cli/terminal.h"
+#include "audit/judging.h"
 #include "audit/overlay.h"
 #include "audit/recording.h"
 #include "audit/watching.h"
@@ -171,9 +172,7 @@ Exit run_watch(const Arguments& arguments) {
                          verdict == Verdict::pass
                              ? ""
                              : fmt::format("; `check --snapshot {}` lists what is left", id)));
-  return verdict == Verdict::pass   ? Exit::pass
-         : verdict == Verdict::fail ? Exit::fail
-                                    : Exit::incomplete;
+  return exit_for(verdict);
 }
 
 }  // namespace

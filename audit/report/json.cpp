@@ -1,5 +1,6 @@
 #include <nlohmann/json.hpp>
 
+#include "audit/report/json_list.h"
 #include "audit/report/json_parts.h"
 #include "audit/report/report.h"
 
@@ -70,41 +71,6 @@ Json pattern_json(const Pattern& pattern) {
           {"repairs", pattern.repairs}};
 }
 
-/// One item a line, so that a million findings never stand in memory as JSON.
-template <class Item, class ToJson>
-void write_json_member(std::ostream& out, const char* key, const std::vector<Item>& items,
-                       ToJson to_json) {
-  out << "  \"" << key << "\": [";
-  const char* separator = "\n    ";
-  for (const Item& item : items) {
-    out << separator << compact_json(to_json(item));
-    separator = ",\n    ";
-  }
-  out << (items.empty() ? "]" : "\n  ]");
-}
-
-}  // namespace
-
-Json endpoint_json(const Endpoint& end) {
-  Json json;
-  json["device"] = end.device.str();
-  if (!end.port.empty()) json["port"] = end.port.str();
-  return json;
-}
-
-Json link_json(const Link& link) {
-  Json json = Json::array();
-  for (const Endpoint& end : link) json.push_back(endpoint_json(end));
-  return json;
-}
-
-Json counts_json(const CableCounts& counts) {
-  return {{"planned", counts.planned},       {"ok", counts.ok},
-          {"miscabled", counts.miscabled},   {"missing", counts.missing},
-          {"unverified", counts.unverified}, {"pending", counts.pending},
-          {"extra", counts.extra},           {"ignored", counts.ignored}};
-}
-
 Json finding_json(const Plan& plan, const Finding& finding) {
   Json json = Json::object();
   json.get_ref<Json::object_t&>().reserve(16);
@@ -163,20 +129,44 @@ Json repair_json(const AuditResult& result, const Repair& repair) {
   return json;
 }
 
+}  // namespace
+
+Json endpoint_json(const Endpoint& end) {
+  Json json;
+  json["device"] = end.device.str();
+  if (!end.port.empty()) json["port"] = end.port.str();
+  return json;
+}
+
+Json link_json(const Link& link) {
+  Json json = Json::array();
+  for (const Endpoint& end : link) json.push_back(endpoint_json(end));
+  return json;
+}
+
+Json counts_json(const CableCounts& counts) {
+  return {{"planned", counts.planned},       {"ok", counts.ok},
+          {"miscabled", counts.miscabled},   {"missing", counts.missing},
+          {"unverified", counts.unverified}, {"pending", counts.pending},
+          {"extra", counts.extra},           {"ignored", counts.ignored}};
+}
+
 void write_json(const Report& report, std::ostream& out) {
   const AuditResult& result = report.result;
   const Json head = report_head_json(report);
-  out << "{\n";
+  const char* separator = "{\n";
   for (const auto& [key, value] : head.items()) {
-    out << "  \"" << key << "\": " << compact_json(value) << ",\n";
+    out << std::exchange(separator, ",\n") << "  \"" << key << "\": " << compact_json(value);
   }
-  write_json_member(out, "findings", result.findings,
-                    [&](const Finding& finding) { return finding_json(report.plan, finding); });
-  out << ",\n";
-  write_json_member(out, "patterns", result.patterns, pattern_json);
-  out << ",\n";
-  write_json_member(out, "repairs", result.repairs,
-                    [&](const Repair& repair) { return repair_json(result, repair); });
+  JsonList findings("findings", out);
+  for (const Finding& finding : result.findings) findings.add(finding_json(report.plan, finding));
+  findings.close();
+  JsonList patterns("patterns", out);
+  for (const Pattern& pattern : result.patterns) patterns.add(pattern_json(pattern));
+  patterns.close();
+  JsonList repairs("repairs", out);
+  for (const Repair& repair : result.repairs) repairs.add(repair_json(result, repair));
+  repairs.close();
   out << "\n}\n";
 }
 

@@ -10,7 +10,5 @@ namespace zaudit {
 Json endpoint_json(const Endpoint& end);
 Json link_json(const Link& link);
 Json counts_json(const CableCounts& counts);
-Json finding_json(const Plan& plan, const Finding& finding);
-Json repair_json(const AuditResult& result, const Repair& repair);
 
 }  // namespace zaudit

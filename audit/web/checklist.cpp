@@ -5,14 +5,10 @@
 #include <unordered_set>
 #include <utility>
 
+#include "model/sorting.h"
+
 namespace zaudit {
 namespace {
-
-template <class Id>
-void sort_unique_ids(std::vector<Id>& ids) {
-  std::ranges::sort(ids);
-  ids.erase(std::unique(ids.begin(), ids.end()), ids.end());
-}
 
 void add_planned_device(const Plan& plan, const Endpoint& end, std::vector<DeviceId>& devices) {
   const DeviceId device = plan.find_device(end.device);
@@ -42,11 +38,9 @@ std::vector<TaskStep> task_steps(const Plan& plan, const Repair& repair, int64_t
     steps[i] = {.step = step, .ordered_at = revision};
     // The last step completes the repair, so the whole task is its proof.
     const bool last = i + 1 == steps.size();
-    for (const Endpoint& end : {step.a, step.b}) {
-      const DeviceId device = plan.find_device(end.device);
-      const PortId port = device == kNone ? kNone : plan.find_port(device, end.port);
+    for (const PortId port : step.planned_ports) {
       if (port == kNone || !touched_later.insert(port).second || last) continue;
-      if (step.action != Action::inspect) steps[i].settles.push_back(plan.ports[port].cable);
+      steps[i].settles.push_back(plan.ports[port].cable);
     }
   }
   return steps;
@@ -134,7 +128,7 @@ class Successors {
         found.push_back(at->second);
       }
     }
-    sort_unique_ids(found);
+    sort_unique(found);
     return found;
   }
 
@@ -163,8 +157,8 @@ std::vector<Task> open_tasks(const Report& report, int64_t revision) {
       add_planned_device(report.plan, step.b, task.devices);
     }
     task.key = task.findings.empty() ? task.summary : task.findings.front();
-    sort_unique_ids(task.devices);
-    sort_unique_ids(task.subjects);
+    sort_unique(task.devices);
+    sort_unique(task.subjects);
     if (task.findings.empty()) task.subjects = task.devices;
     tasks.push_back(std::move(task));
   }

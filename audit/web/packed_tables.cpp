@@ -38,20 +38,11 @@ PackedTables::Table& PackedTables::add(std::string_view name) {
   return tables_.emplace_back(*this, name);
 }
 
-int64_t PackedTables::string_number(std::string_view text) {
-  if (const auto found = string_numbers_.find(text); found != string_numbers_.end()) {
-    return found->second;
-  }
-  const auto number = static_cast<int64_t>(strings_.size());
-  string_numbers_.emplace(strings_.emplace_back(text), number);
-  return number;
-}
-
 std::string PackedTables::pack() const {
   std::string json = fmt::format(R"({{"stride":{},"strings":[)", Table::kStride);
-  for (const std::string& text : strings_) {
-    if (&text != strings_.data()) json += ',';
-    append_json_string(json, text);
+  for (uint32_t number = 0; number < strings_.size(); ++number) {
+    if (number > 0) json += ',';
+    append_json_string(json, strings_[number]);
   }
   json += R"(],"tables":{)";
   for (const Table& table : tables_) {
@@ -64,7 +55,7 @@ std::string PackedTables::pack() const {
     }
     json += ']';
   }
-  return base64(deflated(json + "}}"));
+  return base64(deflated(json += "}}"));
 }
 
 PackedTables::Table& PackedTables::Table::row() {
@@ -81,7 +72,12 @@ PackedTables::Table& PackedTables::Table::index(std::string_view column, uint32_
 }
 
 PackedTables::Table& PackedTables::Table::text(std::string_view column, std::string_view value) {
-  return append(column, true, owner_.string_number(value));
+  return append(column, true, owner_.strings_.number_of(value));
+}
+
+PackedTables::Table& PackedTables::Table::own_text(std::string_view column,
+                                                   std::string_view value) {
+  return append(column, true, owner_.strings_.append(value));
 }
 
 PackedTables::Table& PackedTables::Table::append(std::string_view column, bool is_text,

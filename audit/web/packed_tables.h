@@ -8,7 +8,7 @@
 #include <string_view>
 #include <vector>
 
-#include "model/text.h"
+#include "model/string_table.h"
 
 namespace zaudit {
 
@@ -25,10 +25,7 @@ class PackedTables {
   std::string pack() const;
 
  private:
-  int64_t string_number(std::string_view text);
-
-  std::vector<std::string> strings_;
-  StringMap<int64_t> string_numbers_;
+  StringTable strings_;
   std::deque<Table> tables_;
 };
 
@@ -48,6 +45,8 @@ class PackedTables::Table {
   Table& index(std::string_view column, uint32_t value);
   /// Control characters are spelled out, as on a terminal.
   Table& text(std::string_view column, std::string_view value);
+  /// The same for a text that no other row has, which spares the search for it.
+  Table& own_text(std::string_view column, std::string_view value);
 
  private:
   friend class PackedTables;

@@ -136,7 +136,7 @@ void pack_findings(const AuditResult& result, PackedTables& tables) {
         .text("id", finding.id)
         .text("rule", finding.rule)
         .text("severity", name_of(finding.severity))
-        .text("message", finding.message)
+        .own_text("message", finding.message)
         .text("advice", finding.advice)
         .number("firstSeen", finding.first_seen)
         .number("waived", finding.waiver != nullptr)
@@ -159,7 +159,7 @@ void pack_tasks(std::span<const Task> tasks, PackedTables& tables) {
     task_rows.row()
         .text("key", task.key)
         .text("cause", task.cause)
-        .text("summary", task.summary)
+        .own_text("summary", task.summary)
         .text("rack", task.rack)
         .number("gpus", task.gpus)
         .number("gpuPairs", task.gpu_pairs)
@@ -168,7 +168,7 @@ void pack_tasks(std::span<const Task> tasks, PackedTables& tables) {
       steps.row()
           .index("task", number)
           .text("action", name_of(item.step.action))
-          .text("text", item.step.text)
+          .own_text("text", item.step.text)
           .number("proven", item.proven);
       add_link_ends(steps, item.step.a, item.step.b);
     }

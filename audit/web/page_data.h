@@ -14,7 +14,7 @@ struct LiveFacts {
   bool can_recheck = false;
 };
 
-/// All that the page shows at first, packed. page/model.js names the tables and their columns.
+/// All that the page shows at first, packed. page/tables.d.ts names the tables and their columns.
 std::string pack_audit(const Report& report, std::span<const Task> tasks,
                        const LiveFacts& live = {});
 

@@ -224,7 +224,7 @@ class ExchangeFinder {
     draft.repair.cause = name_of(action_);
     draft.repair.summary = summarise(chain, ring);
     const auto was_collected = [&](uint32_t index) {
-      return is_collected(rewiring_.fabric.devices[assemblies_[index].device]);
+      return rewiring_.fabric.devices[assemblies_[index].device].is_collected();
     };
     const Content spare =
         std::ranges::all_of(chain, was_collected) ? Content::empty : Content::unseen;

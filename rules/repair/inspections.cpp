@@ -55,7 +55,7 @@ class Inspector {
     const FabricDevice& device = fabric_.devices[port.device];
     if (device.other_naming) return "port-naming";
     if (setting_of(port) != PortSetting::fine) return "port-config";
-    return is_collected(device) || port.doubt != Doubt::none ? "unverified" : "not-collected";
+    return device.is_collected() || port.doubt != Doubt::none ? "unverified" : "not-collected";
   }
 
   /// Of a cable's two devices, the one with the greater share of its cables in doubt is the

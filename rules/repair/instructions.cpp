@@ -14,8 +14,7 @@ std::string whereabouts(const Rewiring& rewiring, DeviceId id) {
   if (id >= rewiring.plan.devices.size()) return "";
   const Device& device = rewiring.plan.devices[id];
   if (device.rack.empty()) return "";
-  return device.unit ? fmt::format(" (rack {}, U{})", device.rack.view(), *device.unit)
-                     : fmt::format(" (rack {})", device.rack.view());
+  return " (" + location_of(device) + ")";
 }
 
 /// "gpu0p0 [OSFP 4 port 2]", where a host profile says what is marked on the server.
@@ -106,7 +105,9 @@ std::string port_names(const Rewiring& rewiring, const std::vector<PortId>& port
 }
 
 Step carry_out(Rewiring& rewiring, Action action, PortId a, PortId b) {
+  const auto if_planned = [&](PortId port) { return rewiring.is_planned(port) ? port : kNone; };
   Step step{action, rewiring.endpoint(a), rewiring.endpoint(b)};
+  step.planned_ports = {if_planned(a), if_planned(b)};
   if (action == Action::swap || action == Action::move) {
     rewiring.exchange(a, b);
     step.text = plug_instruction(rewiring, action, a, b) + outcome(rewiring, a, b);

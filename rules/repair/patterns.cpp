@@ -4,6 +4,7 @@
 #include <map>
 #include <set>
 
+#include "model/sorting.h"
 #include "model/spelling.h"
 #include "rules/repair/draft.h"
 
@@ -113,8 +114,7 @@ class PatternFinder {
     for (const std::vector<Misplaced>& view : draft.views) {
       if (view.size() >= 2) add_signatures(view, signatures);
     }
-    std::ranges::sort(signatures);
-    signatures.erase(std::ranges::unique(signatures).begin(), signatures.end());
+    sort_unique(signatures);
     return signatures;
   }
 
@@ -163,10 +163,7 @@ class PatternFinder {
     }
     // The likeness that explains the most repairs gets them.
     std::vector<std::pair<Signature, std::vector<uint32_t>>> ranked(groups.begin(), groups.end());
-    for (auto& [signature, repairs] : ranked) {
-      std::ranges::sort(repairs);
-      repairs.erase(std::ranges::unique(repairs).begin(), repairs.end());
-    }
+    for (auto& [signature, repairs] : ranked) sort_unique(repairs);
     std::ranges::stable_sort(ranked, {}, [](const auto& group) {
       const Likeness likeness = group.first.first;
       return std::tuple(likeness != Likeness::shuffle_box, likeness == Likeness::spacing,

@@ -4,6 +4,7 @@
 #include <queue>
 #include <tuple>
 
+#include "model/sorting.h"
 #include "rules/repair/instructions.h"
 #include "rules/repair/tangle.h"
 
@@ -80,8 +81,7 @@ class Untangler {
       devices.push_back(rewiring_.device_of(port));
       lanes = lanes || rewiring_.is_bare_lane(port);
     }
-    std::ranges::sort(devices);
-    devices.erase(std::ranges::unique(devices).begin(), devices.end());
+    sort_unique(devices);
     uint8_t distance = 0;
     uint64_t gpus = 0;
     for (const DeviceId device : devices) {

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <tuple>
 
+#include "model/sorting.h"
 #include "model/spelling.h"
 #include "rules/repair/draft.h"
 #include "rules/topology/impact.h"
@@ -16,8 +17,7 @@ std::vector<std::pair<uint32_t, uint32_t>> walking_order(const Rewiring& rewirin
                                                          const std::vector<Draft>& drafts) {
   std::vector<DeviceId> devices;
   for (const Draft& draft : drafts) devices.push_back(draft.place);
-  std::ranges::sort(devices);
-  devices.erase(std::ranges::unique(devices).begin(), devices.end());
+  sort_unique(devices);
   const auto stands_before = [&](DeviceId a, DeviceId b) {
     const Text& first = rewiring.rack_of(a);
     const Text& second = rewiring.rack_of(b);

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "model/sorting.h"
 #include "model/spelling.h"
 #include "rules/repair/instructions.h"
 
@@ -141,8 +142,7 @@ class TangleDescriber {
     }
     std::vector<DeviceId> devices;
     for (const PortId port : side) devices.push_back(rewiring_.device_of(port));
-    std::ranges::sort(devices);
-    devices.erase(std::ranges::unique(devices).begin(), devices.end());
+    sort_unique(devices);
     std::vector<std::string> names;
     for (const DeviceId id : devices) names.push_back(rewiring_.fabric.devices[id].name.str());
     say(tangle_.ring ? "ring" : "tangle",

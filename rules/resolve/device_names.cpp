@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "model/mac.h"
+#include "model/sorting.h"
 #include "model/spelling.h"
 
 namespace zaudit {
@@ -79,8 +80,7 @@ DeviceNames::Found DeviceNames::find(std::string_view name, bool cut) const {
       found.devices.push_back(entry->second);
     }
   }
-  std::ranges::sort(found.devices);
-  found.devices.erase(std::ranges::unique(found.devices).begin(), found.devices.end());
+  sort_unique(found.devices);
   return found;
 }
 

@@ -35,6 +35,11 @@ struct FabricDevice {
   bool host = false;
   bool in_scope = true;
   bool other_naming = false;  // it names its ports by another scheme than the plan
+
+  /// Whether it gave a complete neighbour table.
+  bool is_collected() const {
+    return report != nullptr && report->neighbors.status.state == TableState::complete;
+  }
 };
 
 /// How far a port's name can be trusted to tell it from the planned ones.

@@ -166,11 +166,6 @@ class Linker {
     join(offers);
   }
 
-  bool has_whole_table(DeviceId device) const {
-    const DeviceReport* report = fabric_.devices[device].report;
-    return report != nullptr && report->neighbors.status.state == TableState::complete;
-  }
-
   /// Where exactly one free port of each of two devices sees the other, the two are a link.
   void link_only_pairs() {
     std::map<std::pair<DeviceId, DeviceId>, const Match*> views;  // null where there are several
@@ -192,7 +187,7 @@ class Linker {
       const auto back = views.find({far, near});
       if (near == far || back == views.end() || !usable(match) || !usable(back->second)) continue;
       if (rules_out(*match, back->second->from) || rules_out(*back->second, match->from)) continue;
-      if (has_whole_table(near) && has_whole_table(far))
+      if (fabric_.devices[near].is_collected() && fabric_.devices[far].is_collected())
         ports_[match->from].peer = back->second->from;
     }
   }

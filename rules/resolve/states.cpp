@@ -45,17 +45,12 @@ class StateJudge {
     }
   }
 
-  bool has_whole_table(const FabricDevice& device) const {
-    return device.report != nullptr &&
-           device.report->neighbors.status.state == TableState::complete;
-  }
-
   bool has_answered(PortId id) const {
     const FabricPort& port = ports_[id];
     if (port.facts != nullptr && port.facts->lldp_enabled == false) return false;
     const bool covered =
         !is_planned(id) || (port.standing == Standing::identified && !device_of(id).other_naming);
-    return covered && has_whole_table(device_of(id));
+    return covered && device_of(id).is_collected();
   }
 
   /// A neighbour's unknown port is an unplanned one where the device has no planned port free.
@@ -71,7 +66,7 @@ class StateJudge {
       const bool unplanned =
           is_foreign(match.device) || (!is_planned(port) && !has_free_port[match.device]);
       // A device that answered has a row of its own for this link, which could not be paired.
-      if (!unplanned || (!is_planned(port) && has_whole_table(fabric_.devices[match.device])))
+      if (!unplanned || (!is_planned(port) && fabric_.devices[match.device].is_collected()))
         continue;
       ports_.push_back({.name = fabric_.far_end(match).port, .device = match.device, .peer = port});
       ports_[port].peer = ports_.size() - 1;

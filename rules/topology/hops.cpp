@@ -7,10 +7,6 @@
 
 namespace zaudit {
 
-bool is_collected(const FabricDevice& device) {
-  return device.report != nullptr && device.report->neighbors.status.state == TableState::complete;
-}
-
 bool is_quiet(const Fabric& fabric, PortId port) {
   const FabricPort& end = fabric.ports[port];
   return end.peer == kNone && !end.heard && end.doubt == Doubt::none &&

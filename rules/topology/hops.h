@@ -55,8 +55,6 @@ class Hops {
   std::vector<std::array<DeviceId, 2>> stray_links_;
 };
 
-/// Whether its neighbour table is complete.
-bool is_collected(const FabricDevice& device);
 /// Whether the port has no link, and nothing at it speaks for one or explains its silence.
 bool is_quiet(const Fabric& fabric, PortId port);
 /// Whether it is quiet, and its own device says so.

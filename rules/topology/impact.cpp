@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <map>
 
+#include "model/sorting.h"
+
 namespace zaudit {
 namespace {
 
@@ -12,12 +14,6 @@ constexpr uint64_t pairs_among(uint64_t count) {
 
 constexpr uint64_t cell_key(uint32_t multi_rail, uint32_t single_rail) {
   return uint64_t{multi_rail} << 32 | single_rail;
-}
-
-template <class Item>
-void sort_and_thin(std::vector<Item>& items) {
-  std::ranges::sort(items);
-  items.erase(std::unique(items.begin(), items.end()), items.end());
 }
 
 uint64_t count_at(const std::unordered_map<uint64_t, uint64_t>& counts, uint64_t key) {
@@ -121,11 +117,11 @@ void Impact::measure(std::span<const CableId> cables, Repair& repair) {
       if (lost) loss.switch_hops.emplace_back(first, second);
     }
   }
-  sort_and_thin(loss.gpus);
-  sort_and_thin(loss.gpu_hops);
-  sort_and_thin(loss.switch_hops);
-  sort_and_thin(own);
-  sort_and_thin(switches);
+  sort_unique(loss.gpus);
+  sort_unique(loss.gpu_hops);
+  sort_unique(loss.switch_hops);
+  sort_unique(own);
+  sort_unique(switches);
   list_gpus(std::move(own), switches, repair);
   repair.gpu_pairs = plan_.zcube ? zcube_pairs_at_gpus(loss) + zcube_pairs_across_switches(loss)
                                  : clos_pairs(loss);
@@ -139,7 +135,7 @@ void Impact::list_gpus(std::vector<uint32_t> own, const std::vector<Place>& swit
     for (const Place place : switches) {
       all.insert(all.end(), members_[place].begin(), members_[place].end());
     }
-    sort_and_thin(all);
+    sort_unique(all);
     repair.gpu_count = all.size();
     repair.gpus = listed_ < most_listed_ ? std::move(all) : std::move(own);
     listed_ += repair.gpus.size();

@@ -16,54 +16,12 @@ namespace zaudit {
 namespace {
 
 /// Port names, peers and descriptions recur from row to row and from device to device. Each thread
-/// shares them through a flat table, which starts afresh rather than outgrow the largest fabric.
-class RecurringTexts {
- public:
-  const Text& share(std::string_view text) {
-    if (2 * used_ >= slots_.size()) grow();
-    const size_t hash = StringHash()(text);
-    Slot& slot = slot_for(text, hash);
-    if (slot.text.empty()) {
-      slot = {hash, text};
-      ++used_;
-    }
-    return slot.text;
-  }
-
- private:
-  static constexpr size_t kFewestSlots = 1 << 10;
-  static constexpr size_t kMostSlots = 1 << 19;
-
-  struct Slot {
-    size_t hash = 0;
-    Text text;
-  };
-
-  Slot& slot_for(std::string_view text, size_t hash) {
-    for (size_t at = hash;; ++at) {
-      Slot& slot = slots_[at & (slots_.size() - 1)];
-      if (slot.text.empty() || (slot.hash == hash && slot.text == text)) return slot;
-    }
-  }
-
-  void grow() {
-    if (slots_.size() == kMostSlots) *this = {};
-    std::vector<Slot> old(std::max(2 * slots_.size(), kFewestSlots));
-    old.swap(slots_);
-    for (Slot& slot : old) {
-      if (slot.text.empty()) continue;
-      Slot& place = slot_for(slot.text, slot.hash);
-      place = std::move(slot);
-    }
-  }
-
-  std::vector<Slot> slots_;
-  size_t used_ = 0;
-};
-
+/// shares them through a pool, which starts afresh rather than outgrow the largest fabric.
 Text recurring_text(std::string_view text) {
-  thread_local RecurringTexts texts;
-  return text.empty() ? Text() : texts.share(text);
+  constexpr size_t kMostTexts = 1 << 18;
+  thread_local TextPool texts;
+  if (texts.size() == kMostTexts) texts = {};
+  return texts.intern(text);
 }
 
 IdSubtype lldpd_subtype(std::string_view type) {

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <map>
 
+#include "model/sorting.h"
 #include "model/spelling.h"
 #include "rules/checks/cabling/checks.h"
 
@@ -10,8 +11,7 @@ namespace zaudit {
 namespace {
 
 std::string sample_of(std::vector<std::string> names) {
-  std::ranges::sort(names, natural_less);
-  names.erase(std::ranges::unique(names).begin(), names.end());
+  sort_unique(names, natural_less);
   return list_of(names, 3);
 }
 
