@@ -88,6 +88,29 @@ class VanishedFindings {
   std::optional<std::unordered_set<std::string>> old_ids_;
 };
 
+/// Finds findings by id. Those of two runs mostly come in the same order, which needs no index.
+class FindingPlaces {
+ public:
+  explicit FindingPlaces(const std::vector<Finding>& findings) : findings_(findings) {}
+
+  std::optional<size_t> find(std::string_view id) {
+    if (next_ < findings_.size() && findings_[next_].id == id) return next_++;
+    if (index_.empty()) {
+      index_.reserve(findings_.size());
+      for (size_t i = 0; i < findings_.size(); ++i) index_.emplace(findings_[i].id, i);
+    }
+    const auto found = index_.find(id);
+    if (found == index_.end()) return std::nullopt;
+    next_ = found->second + 1;
+    return found->second;
+  }
+
+ private:
+  const std::vector<Finding>& findings_;
+  size_t next_ = 0;
+  std::unordered_map<std::string_view, size_t> index_;
+};
+
 std::vector<RecordedFinding> record_findings(const Judgement& judgement, FabricIndex& index) {
   const Timestamp now = taken_at(judgement.snapshot);
   TextPool rules;
@@ -144,21 +167,19 @@ Changes compare(const std::optional<Baseline>& baseline, const Judgement& judgem
   if (!baseline) return result;
   result.since = baseline->run;
 
-  std::unordered_map<std::string_view, size_t> position;
-  position.reserve(result.findings.size());
-  for (size_t i = 0; i < result.findings.size(); ++i) position.emplace(result.findings[i].id, i);
+  FindingPlaces places(judgement.result.findings);
   VanishedFindings vanished(baseline->run, judgement, run, database, index);
   std::vector<std::pair<Change, const RecordedFinding*>> absent;
   for (const RecordedFinding& old : baseline->findings) {
-    const auto found = position.find(old.id);
-    if (found == position.end()) {
+    const std::optional<size_t> place = places.find(old.id);
+    if (!place) {
       absent.emplace_back(vanished.fate_of(old), &old);
       continue;
     }
-    RecordedFinding& now = result.findings[found->second];
+    RecordedFinding& now = result.findings[*place];
     now.first_seen = std::min(now.first_seen, old.first_seen);
     const bool graver = now.severity > old.severity || (old.waived && !now.waived);
-    if (!graver) result.changes[found->second] = Change::standing;
+    if (!graver) result.changes[*place] = Change::standing;
   }
   std::ranges::stable_sort(absent, {}, [](const auto& entry) { return entry.first; });
   for (const auto& [change, old] : absent) {
