@@ -129,7 +129,22 @@ char likeliest_separator(std::string_view text) {
   return best;
 }
 
+/// CSV goes to terminals too, so of the control characters only tabs and line ends stay.
+std::string printable_lines(std::string_view text) {
+  std::string shown;
+  for (size_t end = 0; (end = text.find_first_of("\t\n")) != std::string_view::npos;) {
+    const size_t start = text.substr(0, end + 1).ends_with("\r\n") ? end - 1 : end;
+    shown.append(printable(text.substr(0, start))).append(text.substr(start, end + 1 - start));
+    text.remove_prefix(end + 1);
+  }
+  return shown += printable(text);
+}
+
 void append_csv_cell(std::string& line, std::string_view text) {
+  std::string shown;
+  if (!std::ranges::all_of(text, [](char c) { return c >= ' ' && c <= '~'; })) {
+    text = shown = printable_lines(text);
+  }
   const bool guarded = hides_formula(text) && !parse_decimal(text);
   const bool quoted = std::ranges::any_of(text, [](char c) {
     return c == ',' || c == '"' || c == ';' || c == '|' || c == '\t' || c == '\n' || c == '\r';

@@ -53,7 +53,7 @@ struct Sheet {
 };
 
 /// A cell that a spreadsheet would run as a formula gets a leading apostrophe, which read_table
-/// takes off again.
+/// takes off again. Control characters but tabs and line ends are spelled out, as \x1b.
 void write_csv(std::ostream& out, const Sheet& sheet);
 
 /// Every cell is text. A sheet past Excel's 1,048,576 rows goes on in "NAME 2". Throws Error.

@@ -95,7 +95,7 @@ std::string dot_quoted(const Plan& plan, std::string_view name) {
     throw Error(plan.source, "", fmt::format("DOT cannot spell the name {}", name));
   }
   std::string quoted = "\"";
-  for (const char c : name) quoted.append(c == '"' ? 1 : 0, '\\').push_back(c);
+  for (const char c : printable(name)) quoted.append(c == '"' ? 1 : 0, '\\').push_back(c);
   return quoted + '"';
 }
 

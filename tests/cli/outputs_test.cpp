@@ -90,6 +90,17 @@ TEST_CASE_FIXTURE(SmallSite, "a waiver that ran out is news, and so is a lost pa
   CHECK(check({"--quiet", "--max-age", "26h"}).out.empty());
 }
 
+TEST_CASE_FIXTURE(SmallSite, "no list that can go to a terminal steers it") {
+  store(1, hostile_cables());
+  for (const char* format : {"csv", "dot", "netbox", "json"}) {
+    const std::string list = zaudit({"infer", "--as-built", "--format", format}).out;
+    CHECK_HAS(list, "=cmd|");
+    CHECK(!contains(list, "\x1b"));
+  }
+  CHECK(!contains(zaudit({"neighbors", "--format", "csv"}).out, "\x1b"));
+  CHECK(!contains(check({"--format", "csv"}).out, "\x1b"));
+}
+
 TEST_CASE_FIXTURE(SmallSite, "one run writes every format, and a device's words stay text") {
   store(1, hostile_cables());
   const ProcessResult result =

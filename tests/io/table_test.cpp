@@ -42,6 +42,12 @@ TEST_CASE("a CSV cell never becomes a formula, and reads back as it was") {
   CHECK(cells_read_from(out.str()) == kAwkwardCells);
 }
 
+TEST_CASE("a CSV cell does not steer a terminal") {
+  std::ostringstream out;
+  write_csv(out, {.header = {"a\x1b[2J\rb\xc2\x9b", "é\r\n\tc"}, .rows = [](const RowSink&) {}});
+  CHECK(out.str() == "a\\x1b[2J\\x0db\\xc2\\x9b,\"é\r\n\tc\"\n");
+}
+
 TEST_CASE("a workbook reads back as it was, and half of one is refused") {
   std::ostringstream out;
   write_xlsx(out, {kAwkwardSheet});
