@@ -25,8 +25,8 @@ if(ZAUDIT_SANITIZE)
   add_link_options(-fsanitize=${ZAUDIT_SANITIZE})
 endif()
 if(ZAUDIT_SANITIZE MATCHES "fuzzer")
-  # These take a third of a fuzzer's time. It still learns the words that are compared.
-  add_compile_options(-fno-sanitize-coverage=trace-cmp,indirect-calls,stack-depth)
+  # These traces take a third of a fuzzer's time. It still learns the words that are compared.
+  add_compile_options(-O1 -fno-sanitize-coverage=trace-cmp,indirect-calls,stack-depth)
 endif()
 include_directories(${PROJECT_SOURCE_DIR})
 

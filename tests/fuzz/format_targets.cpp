@@ -1,3 +1,4 @@
+#include <algorithm>
 #include <map>
 #include <pugixml.hpp>
 

@@ -32,7 +32,8 @@ Stretch json_value_after(std::string_view text, size_t at) {
     if (c == '"') quoted = !quoted;
     if (quoted) continue;
     if (c == '{' || c == '[') ++depth;
-    if (((c == '}' || c == ']') && --depth < 0) || (c == ',' && depth == 0)) break;
+    if (c == '}' || c == ']') --depth;
+    if (depth < 0 || (c == ',' && depth == 0)) break;
   }
   return {colon + 2, end - colon - 2};
 }

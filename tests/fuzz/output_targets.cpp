@@ -1,5 +1,4 @@
-#include <fmt/format.h>
-
+#include <algorithm>
 #include <sstream>
 
 #include "audit/report/writers.h"
