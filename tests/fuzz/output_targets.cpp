@@ -1,12 +1,18 @@
+#include <fmt/format.h>
+
 #include <algorithm>
 #include <sstream>
 
 #include "audit/report/writers.h"
+#include "audit/web/recheck.h"
+#include "collectors/fleet/replies.h"
 #include "collectors/formats/dump.h"
+#include "collectors/formats/text/words.h"
 #include "collectors/importing.h"
 #include "collectors/lldp/frame.h"
 #include "collectors/reading.h"
 #include "collectors/saved/terminal_log.h"
+#include "collectors/transports/shell_script.h"
 #include "io/decoding.h"
 #include "io/file.h"
 #include "io/temporary_folder.h"
@@ -45,6 +51,18 @@ bool fuzz_any_output(std::string_view bytes) {
   return report.neighbors.status.has_rows() || report.ports.status.has_rows();
 }
 
+/// What a shell prints in answer to the script, with part marks for the script's own.
+bool fuzz_shell_reply(std::string_view bytes) {
+  static const ShellScript script({{Topic::neighbors, {"neighbors"}}, {Topic::ports, {"ports"}}},
+                                  false);
+  static const std::string text = script.text();
+  const std::string mark = "\nzaudit-" + std::string(between(text, "zaudit-", ";")) + "\n";
+  const std::string output = fmt::format("{}", fmt::join(split(bytes, kPartMark), mark));
+  const ReadReplies read = read_replies("leaf1", script.read(output, timeout_failure()), {"ssh"},
+                                        {.password = "secret"});
+  return read.report.neighbors.status.has_rows();
+}
+
 /// Each line is the path of a file in a folder that is imported.
 bool fuzz_file_names(std::string_view bytes) {
   constexpr size_t kMostFiles = 6;
@@ -63,7 +81,9 @@ bool fuzz_file_names(std::string_view bytes) {
 const Plan& smallest_zcube() {
   static const Plan plan = [] {
     const TemporaryFolder folder;
-    write_file(folder / "plan.yaml", "zcube: {gpus: 4, gpus_per_switch: 2, gpus_per_host: 2}");
+    write_file(folder / "plan.yaml",
+               "zcube: {gpus: 4, gpus_per_switch: 2, gpus_per_host: 2}\n"
+               "collect: [{match: 'leaf*', via: ssh}]");
     return load_plan(folder / "plan.yaml");
   }();
   return plan;
@@ -113,6 +133,15 @@ bool fuzz_audit(std::string_view bytes) {
   return true;
 }
 
+bool fuzz_recheck(std::string_view bytes) {
+  static const Snapshot nothing;
+  static const Fabric fabric = resolve(smallest_zcube(), nothing);
+  static const AuditResult result = audit({smallest_zcube(), nothing, fabric});
+  static const Report report{smallest_zcube(), nothing, fabric, result};
+  static const std::vector<Task> tasks = open_tasks(report);
+  return is_taken([&] { read_recheck_order(bytes, {report, tasks}); });
+}
+
 }  // namespace
 
 std::vector<FuzzTarget> output_targets() {
@@ -121,7 +150,9 @@ std::vector<FuzzTarget> output_targets() {
           {"terminal-log", fuzz_terminal_log},
           {"output", fuzz_any_output, "tests/fixtures/output"},
           {"file-names", fuzz_file_names},
-          {"audit", fuzz_audit}};
+          {"shell-reply", fuzz_shell_reply},
+          {"audit", fuzz_audit},
+          {"recheck", fuzz_recheck}};
 }
 
 }  // namespace zaudit::testing
