@@ -19,7 +19,8 @@ std::optional<Value> dumped_value(JsonValue json) {
     return json.boolean();
   } else if constexpr (std::is_integral_v<Value>) {
     const std::optional<int64_t> number = json.integer();
-    if (number && std::in_range<Value>(*number)) return static_cast<Value>(*number);
+    // No field is negative, and the time between two samples could overflow if one were.
+    if (number && *number >= 0 && std::in_range<Value>(*number)) return static_cast<Value>(*number);
   } else if constexpr (std::is_same_v<Value, double>) {
     return json.decimal();
   } else if constexpr (std::is_same_v<Value, std::vector<double>>) {

@@ -64,6 +64,7 @@ TEST_CASE("a cut or altered dump is not collected, and says why") {
            {R"("neighbors")", R"("other")", "the dump has no neighbour table"},
            {R"("rows")", R"("other")", "lacks its state, its time or its rows"},
            {R"("complete")", R"("whole")", R"("state" cannot be "whole")"},
+           {R"("mtu": 0)", R"("sampled_at": -1)", R"("sampled_at" cannot be "-1")"},
            {R"("mtu": 0)", R"("mtu": -1)",
             R"(row 1 of the dump's "ports", "mtu" cannot be "-1")"}}) {
     std::string altered = text;
