@@ -56,6 +56,9 @@ void read_nvidia_smi_topology(const Output& output, DeviceReport& report) {
     const Words words = split_words(line);
     if (is_matrix_heading(words)) {
       columns.assign(words.begin(), std::ranges::find(words, "CPU"));
+      // An earlier matrix's rows may be shorter.
+      rows.clear();
+      legend.clear();
     } else if (words.size() == 2 && words[0].starts_with("NIC") && words[0].ends_with(':')) {
       legend[words[0].substr(0, words[0].size() - 1)] = words[1];
     } else if (!columns.empty() && words.size() > columns.size() &&

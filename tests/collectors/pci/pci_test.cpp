@@ -91,6 +91,8 @@ TEST_CASE("nvidia-smi's matrix is read with or without a legend, and refused whe
         "mlx5_bond_0 mlx5_4");
   CHECK(pairing(pci_table(
             "\tGPU0\tmlx5_0\tCPU Affinity\nGPU0\t X \tPIX\t0-7\nmlx5_0\tPIX\t X\n")) == "mlx5_0");
+  CHECK(pci_table(matrix + "\tGPU0\tNIC0\tNIC1\tGPU1\tGPU0\tCPU Affinity\n").status.reason ==
+        "the matrix lacks a whole row for GPU0");
   CHECK(pci_table(matrix.substr(0, matrix.size() - 12)).status.reason ==
         "the matrix lacks a whole row for NIC1");
 }
