@@ -35,6 +35,7 @@ void StringWriter::read_stored() {
   while (query.next()) {
     const Cell id = query.integer(0);
     const std::string_view text = verified_text(connection_, query, id);
+    // A text that is stored twice still takes a number, to keep ids_ in step.
     if (known_.number_of(text) < ids_.size()) known_.append(text);
     ids_.push_back(id);
   }

@@ -54,14 +54,14 @@ PlanFile open_plan_file(const std::filesystem::path& path) {
   file.content = decode_typed_text(std::move(file.content));
   const std::string_view text = trim(file.content);
   if (text.empty()) throw Error(path.string(), "", "it is empty");
-  if (!text.starts_with('{') && !text.starts_with('[')) refuse_too_many_lines(text, path);
+  const bool braced = text.starts_with('{') || text.starts_with('[');
+  if (!braced) refuse_too_many_lines(text, path);
   if (is_dot_graph(text)) {
     file.kind = PlanFile::Kind::dot;
     return file;
   }
   const std::string ending = lower(path.extension().string());
   if (ending == ".csv" || ending == ".tsv") return file;
-  const bool braced = text.starts_with('{') || text.starts_with('[');
   if (braced && open_json_list(file, path.string())) return file;
   if (braced || ending == ".yaml" || ending == ".yml" || ending == ".json" ||
       has_yaml_plan_key(text)) {

@@ -1,7 +1,6 @@
 #include "rules/audit.h"
 
 #include <algorithm>
-
 #include <map>
 
 #include "rules/checks/families.h"

@@ -89,7 +89,7 @@ void refuse_unusable_files(const std::vector<ReportOutput>& outputs, const Argum
     if (is_directory(status)) refuse(system_cause(EISDIR));
     if (access((path.parent_path() / ".").c_str(), W_OK) != 0) refuse(system_cause(errno));
     for (const auto& [other, why] : taken) {
-      if (other == path) refuse(why);
+      if (other == path || equivalent(other, path, ignored)) refuse(why);
     }
     taken.emplace_back(path, "two outputs name it");
   }

@@ -8,23 +8,9 @@
 #include "plan/load.h"
 
 namespace zaudit {
+namespace {
 
-Option plan_argument(std::string name, std::string help) {
-  return {.name = std::move(name), .help = std::move(help), .required = true};
-}
-
-std::string plan_path(const Arguments& arguments, std::string_view name) {
-  std::string path = arguments.text(name);
-  if (writes_to_standard_output(arguments)) return path;
-  refuse_output_over(arguments, path, "it is the plan");
-  for (const std::filesystem::path& table : tables_of_plan(path)) {
-    refuse_output_over(arguments, table.string(), "the plan reads it");
-  }
-  return path;
-}
-
-Plan load_plan_and_warn(const Arguments& arguments, std::string_view name) {
-  const std::string path = plan_path(arguments, name);
+Plan load_with_warnings(const std::string& path) {
   Mistakes mistakes(Mistakes::Purpose::refuse);
   Plan plan = read_plan(path, mistakes);
   mistakes.refuse_errors(path);
@@ -44,9 +30,29 @@ Plan load_plan_and_warn(const Arguments& arguments, std::string_view name) {
   return plan;
 }
 
+}  // namespace
+
+Option plan_argument(std::string name, std::string help) {
+  return {.name = std::move(name), .help = std::move(help), .required = true};
+}
+
+std::string plan_path(const Arguments& arguments, std::string_view name) {
+  std::string path = arguments.text(name);
+  if (writes_to_standard_output(arguments)) return path;
+  refuse_output_over(arguments, path, "it is the plan");
+  for (const std::filesystem::path& table : tables_of_plan(path)) {
+    refuse_output_over(arguments, table.string(), "the plan reads it");
+  }
+  return path;
+}
+
+Plan load_plan_and_warn(const Arguments& arguments, std::string_view name) {
+  return load_with_warnings(plan_path(arguments, name));
+}
+
 Plan load_plan_to_judge(const Arguments& arguments) {
-  return arguments.has("--quiet") ? load_plan(plan_path(arguments, "--plan"))
-                                  : load_plan_and_warn(arguments);
+  const std::string path = arguments.text("--plan");
+  return arguments.has("--quiet") ? load_plan(path) : load_with_warnings(path);
 }
 
 }  // namespace zaudit

@@ -17,7 +17,8 @@ std::string plan_path(const Arguments& arguments, std::string_view name);
 /// Loads the plan in that argument, and prints its first few warnings: a row that was left out is
 /// not audited.
 Plan load_plan_and_warn(const Arguments& arguments, std::string_view name = "--plan");
-/// --plan. With --quiet it prints no warning, which cron would mail every night.
+/// --plan. With --quiet it prints no warning, which cron would mail every night. It leaves
+/// the outputs to read_judging, which guards them all.
 Plan load_plan_to_judge(const Arguments& arguments);
 
 }  // namespace zaudit
