@@ -57,6 +57,11 @@ int stop_if_cancelled(void* context, curl_off_t, curl_off_t, curl_off_t, curl_of
   return cancelled != nullptr && *cancelled ? 1 : 0;
 }
 
+int ask_before_sending(void* context, char*, char*, int, int) {
+  const std::function<bool()>& may_send = static_cast<Transfer*>(context)->request.may_send;
+  return !may_send || may_send() ? CURL_PREREQFUNC_OK : CURL_PREREQFUNC_ABORT;
+}
+
 /// A proxy cannot reach this machine's loopback, which is where SSH tunnels end.
 bool is_loopback_url(const std::string& text) {
   const CurlUrl url(curl_url(), curl_url_cleanup);
@@ -152,6 +157,8 @@ HttpReply HttpConnection::request(const HttpRequest& request) {
   curl_easy_setopt(curl_.get(), CURLOPT_WRITEDATA, &transfer);
   curl_easy_setopt(curl_.get(), CURLOPT_XFERINFOFUNCTION, stop_if_cancelled);
   curl_easy_setopt(curl_.get(), CURLOPT_XFERINFODATA, &transfer);
+  curl_easy_setopt(curl_.get(), CURLOPT_PREREQFUNCTION, ask_before_sending);
+  curl_easy_setopt(curl_.get(), CURLOPT_PREREQDATA, &transfer);
   curl_easy_setopt(curl_.get(), CURLOPT_NOPROGRESS, 0L);
   curl_easy_setopt(curl_.get(), CURLOPT_OPENSOCKETFUNCTION, open_transfer_socket);
   curl_easy_setopt(curl_.get(), CURLOPT_OPENSOCKETDATA, &transfer);

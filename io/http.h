@@ -26,6 +26,8 @@ struct HttpRequest {
   /// Asked before each block of the reply is kept. Once it refuses, the reply is only counted, to
   /// tell a lack of memory from a reply that is too large.
   std::function<bool(size_t bytes)> may_take;
+  /// Asked once there is a connection. It may wait; where it refuses, the request is cancelled.
+  std::function<bool()> may_send;
   std::string method;  // where it is neither GET nor POST
 };
 

@@ -18,13 +18,20 @@ bool LoginGate::has_room() const {
   return (proven_ && refusals_ == 0) || running_ + refusals_ < kPasswordRefusals;
 }
 
-bool LoginGate::enter() {
+bool LoginGate::enter(std::optional<std::chrono::milliseconds> patience) {
   std::unique_lock lock(guard_);
   // Refusals come back sooner than tables do, so a login that is still running may yet clear them.
-  changed_.wait(lock, [&] { return has_room() || running_ == 0; });
+  const auto is_decided = [&] { return has_room() || running_ == 0; };
+  if (patience && !changed_.wait_for(lock, *patience, is_decided)) return false;
+  changed_.wait(lock, is_decided);
   if (is_spent()) return false;
   ++running_;
   return true;
+}
+
+bool LoginGate::is_stopped() const {
+  const std::lock_guard lock(guard_);
+  return is_spent() && running_ == 0;
 }
 
 void LoginGate::leave(Outcome outcome) {
@@ -41,6 +48,17 @@ void LoginGate::leave(Outcome outcome) {
 unsigned LoginGate::refusals() const {
   const std::lock_guard lock(guard_);
   return refusals_;
+}
+
+bool GatePass::enter(std::optional<std::chrono::milliseconds> patience) {
+  if (state_ < State::inside) state_ = gate_.enter(patience) ? State::inside : State::kept_out;
+  return !was_kept_out();
+}
+
+void GatePass::leave(LoginGate::Outcome outcome) {
+  if (state_ != State::inside) return;
+  state_ = State::through;
+  gate_.leave(outcome);
 }
 
 }  // namespace zaudit

@@ -1,7 +1,9 @@
 #pragma once
 
+#include <chrono>
 #include <condition_variable>
 #include <mutex>
+#include <optional>
 
 namespace zaudit {
 
@@ -19,8 +21,10 @@ class LoginGate {
 
   explicit LoginGate(Kind kind) : kind_(kind) {}
 
-  /// Waits until a login may be tried. False where the credential is stopped.
-  bool enter();
+  /// Waits until a login may be tried. False where the credential is stopped, or where
+  /// `patience` runs out.
+  bool enter(std::optional<std::chrono::milliseconds> patience = {});
+  bool is_stopped() const;
   /// Ends a login that enter allowed.
   void leave(Outcome outcome);
   unsigned refusals() const;
@@ -35,6 +39,27 @@ class LoginGate {
   unsigned running_ = 0;
   unsigned refusals_ = 0;  // since it was last accepted
   bool proven_ = false;
+};
+
+/// One device's place at a gate. It is given up as soon as the login is taken, so that the first
+/// devices' slow commands keep no other waiting.
+class GatePass {
+ public:
+  explicit GatePass(LoginGate& gate) : gate_(gate) {}
+  GatePass(const GatePass&) = delete;
+  GatePass& operator=(const GatePass&) = delete;
+  ~GatePass() { leave(LoginGate::Outcome::untried); }
+
+  /// As LoginGate::enter. Once it has been true, it stays so.
+  bool enter(std::optional<std::chrono::milliseconds> patience = {});
+  void leave(LoginGate::Outcome outcome);
+  bool was_kept_out() const { return state_ == State::kept_out; }
+
+ private:
+  enum class State { outside, kept_out, inside, through };
+
+  LoginGate& gate_;
+  State state_ = State::outside;
 };
 
 }  // namespace zaudit

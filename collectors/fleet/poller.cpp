@@ -79,6 +79,25 @@ Fetched fetch_with_retries(const Target& target, unsigned retries) {
   }
 }
 
+/// Absent where the credential is stopped. With `connects_first`, the device comes to the gate with
+/// its handshake done. A long wait there would use up its time, so it then hangs up and starts
+/// anew.
+std::optional<Fetched> fetch_through_gate(Target& target, std::chrono::milliseconds time,
+                                          GatePass& pass, bool connects_first) {
+  constexpr std::chrono::milliseconds kLongestWaitConnected{5000};
+  const auto attempt = [&] {
+    target.deadline = std::chrono::steady_clock::now() + time;
+    return target.is_cancelled() ? failed_fetch({}) : fetch_with_retries(target, target.retries);
+  };
+  if (connects_first) {
+    target.may_log_in = [&pass, patience = std::min(time / 10, kLongestWaitConnected)] {
+      return pass.enter(patience);
+    };
+    if (Fetched fetched = attempt(); !pass.was_kept_out()) return fetched;
+  }
+  return pass.enter() ? std::optional(attempt()) : std::nullopt;
+}
+
 bool starts_no_process(const PollTask& task) {
   return driver_of(task.entry->via) != nullptr;
 }
@@ -90,23 +109,6 @@ bool ran_short(const Fetched& fetched) {
            reply.failure->retryable;
   });
 }
-
-/// One device's place at a login gate. It is given up as soon as the login is taken, so that the
-/// first devices' slow commands keep no other waiting.
-class GatePass {
- public:
-  explicit GatePass(LoginGate& gate) : gate_(&gate) {}
-  GatePass(const GatePass&) = delete;
-  GatePass& operator=(const GatePass&) = delete;
-  ~GatePass() { leave(LoginGate::Outcome::untried); }
-
-  void leave(LoginGate::Outcome outcome) {
-    if (gate_ != nullptr) std::exchange(gate_, nullptr)->leave(outcome);
-  }
-
- private:
-  LoginGate* gate_;
-};
 
 class FleetPoll {
  public:
@@ -191,21 +193,15 @@ class FleetPoll {
     if (options_.logins->was_refused(gate, device.name.str())) {
       return failed_fetch({FailureCause::login, "not tried again: it has refused this password"});
     }
-    if (!gate.enter()) {
-      return failed_fetch(
-          {FailureCause::login,
-           fmt::format("not tried: {} devices in a row refused this login", gate.refusals())});
-    }
     GatePass pass(gate);
     const auto slow_time = options_.slow_timeout.value_or(kSlowTimeouts * options_.timeout);
     const bool is_one_walk = task.is_walk() && task.entry->via == Via::exec;
-    const Target target{
+    Target target{
         .device = device.name.str(),
         .address = address_of(plan_, task),
         .platform = platform_of(plan_, task),
         .entry = *task.entry,
         .secrets = credential.secrets,
-        .deadline = std::chrono::steady_clock::now() + (is_one_walk ? slow_time : options_.timeout),
         .max_reply = options_.max_reply,
         .wanted = asked_before_ ? Wanted{false, options_.on_demand, true}
                                 : wanted_of(plan_, task, options_),
@@ -217,14 +213,20 @@ class FleetPoll {
         .ssh_folder = &ssh_folder_,
         .more_tables =
             [&](const Fetched& so_far) { return tables_called_for(task, so_far, early); }};
-    Fetched fetched =
-        is_cancelled() ? failed_fetch({}) : fetch_with_retries(target, options_.retries);
-    const LoginGate::Outcome outcome = login_outcome(fetched);
+    std::optional<Fetched> fetched =
+        fetch_through_gate(target, is_one_walk ? slow_time : options_.timeout, pass,
+                           starts_no_process(task) && !gate.is_stopped());
+    if (!fetched) {
+      return failed_fetch(
+          {FailureCause::login,
+           fmt::format("not tried: {} devices in a row refused this login", gate.refusals())});
+    }
+    const LoginGate::Outcome outcome = login_outcome(*fetched);
     if (outcome == LoginGate::Outcome::refused && task.entry->password.given()) {
       options_.logins->note_refusal(gate, target.device);
     }
     pass.leave(outcome);
-    return fetched;
+    return std::move(*fetched);
   }
 
   /// Absent where the device is to be asked again.

@@ -91,7 +91,8 @@ class ApiSession {
                      .timeout = time_until(deadline),
                      .max_reply = target_.max_reply,
                      .cancelled = target_.cancelled,
-                     .may_take = target_.may_take};
+                     .may_take = target_.may_take,
+                     .may_send = target_.may_log_in};
     if (!http.body.empty()) http.headers.emplace_back("Content-Type: application/json");
     return connection_.request(http);
   }

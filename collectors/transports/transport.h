@@ -45,6 +45,8 @@ struct Target {
   unsigned retries = 0;
   /// Asked before reply bytes are kept. Where it refuses, the reply fails as a shortage.
   std::function<bool(size_t bytes)> may_take;
+  /// Asked by an API once it is connected, before each request. Where it refuses, nothing is sent.
+  std::function<bool()> may_log_in;
   /// Called as soon as the device is known to have taken the login, perhaps more than once.
   std::function<void()> on_login = [] {};
   SshFolder* ssh_folder = nullptr;
