@@ -1,6 +1,7 @@
 #include "audit/pipeline/baseline_search.h"
 
 #include <algorithm>
+#include <deque>
 #include <map>
 #include <ranges>
 
@@ -12,13 +13,11 @@
 namespace zaudit {
 namespace {
 
-using SharedSample = std::shared_ptr<const PortSample>;
-
 constexpr Timestamp kNever = INT64_MAX;
 
 /// A sample must be later than this to replace the one that is held.
-Timestamp time_to_beat(const SharedSample& held) {
-  return held ? held->latest_time() : -1;
+Timestamp time_to_beat(const PortSample* held) {
+  return held != nullptr ? held->latest_time() : -1;
 }
 
 /// Whether `before` is another sample than `now`, and was taken first.
@@ -35,13 +34,13 @@ bool is_earlier_sample(const PortSample& before, const PortSample& now) {
 struct CounterSearch {
   PortId port = kNone;
   PortSample now;
-  std::array<SharedSample, kCounters.size()> latest;
-  std::array<SharedSample, kCounters.size()> audited;
+  std::array<const PortSample*, kCounters.size()> latest{};
+  std::array<const PortSample*, kCounters.size()> audited{};
 
-  bool offer(const SharedSample& sample) {
+  bool offer(const PortSample* sample) {
     if (!is_earlier_sample(*sample, now)) return false;
     bool taken = false;
-    const auto keep_later = [&](SharedSample& held) {
+    const auto keep_later = [&](const PortSample*& held) {
       if (sample->latest_time() <= time_to_beat(held)) return;
       held = sample;
       taken = true;
@@ -58,10 +57,10 @@ struct CounterSearch {
   }
 
   /// The audited sample, unless the count has begun anew since.
-  SharedSample baseline(size_t i) const {
-    const SharedSample& first = audited[i];
-    const SharedSample& last = latest[i];
-    const bool unbroken = first && !last->no_link &&
+  const PortSample* baseline(size_t i) const {
+    const PortSample* first = audited[i];
+    const PortSample* last = latest[i];
+    const bool unbroken = first != nullptr && !last->no_link &&
                           (first->counts[i] <= last->counts[i] || last->formats != now.formats) &&
                           is_same_link(*first, *last) && !has_restarted(*first, *last, 0);
     return unbroken ? first : last;
@@ -74,9 +73,9 @@ struct HearingSearch {
   PortId port = kNone;
   Timestamp silent_at = 0;
   Timestamp entry_at = 0;
-  SharedSample latest;
+  const PortSample* latest = nullptr;
 
-  bool offer(const SharedSample& sample) {
+  bool offer(const PortSample* sample) {
     const bool tells = sample->heard == true ? sample->at < silent_at : sample->at <= entry_at;
     if (!tells || sample->latest_time() <= time_to_beat(latest)) return false;
     latest = sample;
@@ -90,7 +89,7 @@ struct WantedTimes {
   Timestamp audited_after = kNever;  // in an audited snapshot
   Timestamp until = 0;
 
-  void add(const SharedSample& latest, const SharedSample& audited, Timestamp now) {
+  void add(const PortSample* latest, const PortSample* audited, Timestamp now) {
     after = std::min(after, time_to_beat(latest));
     audited_after = std::min(audited_after, time_to_beat(audited));
     until = std::max(until, now);
@@ -147,11 +146,11 @@ class SampleSearch {
       if (port == kNone || earlier.ports[port].facts == nullptr) continue;
       PortSample sample = sample_of(plan_, earlier, port);
       sample.audited = audited;
-      taken |= search.offer(std::make_shared<const PortSample>(std::move(sample)));
+      taken |= offer_to(search, std::move(sample));
     }
     for (HearingSearch& search : hearings_) {
       if (const auto sample = neighbor_sample_of(earlier, search.port)) {
-        taken |= search.offer(std::make_shared<const PortSample>(*sample));
+        taken |= offer_to(search, *sample);
       }
     }
     note_wanted_times();
@@ -174,30 +173,31 @@ class SampleSearch {
     }
     const Fabric named = resolve(plan_, names);
     FabricIndex index(named);
-    const auto offer_to = [&](auto& search, bool heard) {
+    const auto offer_named = [&](auto& search, bool heard) {
       const PortId port = same_port_in(index, search.port);
       if (port == kNone || named.ports[port].facts == nullptr) return;
       for (const PortSample* sample : *lists[*named.ports[port].facts->if_index]) {
         if (sample->heard.has_value() != heard) continue;
-        const auto copy = std::make_shared<PortSample>(*sample);
-        copy->audited |= all_audited;
-        search.offer(copy);
+        PortSample copy = *sample;
+        copy.audited |= all_audited;
+        offer_to(search, std::move(copy));
       }
     };
-    for (CounterSearch& search : counters_) offer_to(search, false);
-    for (HearingSearch& search : hearings_) offer_to(search, true);
+    for (CounterSearch& search : counters_) offer_named(search, false);
+    for (HearingSearch& search : hearings_) offer_named(search, true);
   }
 
   EarlierSamples finish() const {
     EarlierSamples found;
     for (const CounterSearch& search : counters_) {
       for (size_t i = 0; i < kCounters.size(); ++i) {
-        if (!search.latest[i]) continue;
-        found.baselines.set(plan_, fabric_, search.port, kCounters[i], search.baseline(i));
+        if (search.latest[i] == nullptr) continue;
+        found.baselines.set(plan_, fabric_, search.port, kCounters[i],
+                            {taken_, search.baseline(i)});
       }
     }
     for (const HearingSearch& search : hearings_) {
-      if (!search.latest || search.latest->heard != true) continue;
+      if (search.latest == nullptr || search.latest->heard != true) continue;
       found.used_to_see.resize(plan_.ports.size());
       found.used_to_see[search.port] = true;
     }
@@ -205,6 +205,13 @@ class SampleSearch {
   }
 
  private:
+  /// Returns whether the search took the sample.
+  bool offer_to(auto& search, PortSample sample) {
+    if (search.offer(&taken_->emplace_back(std::move(sample)))) return true;
+    taken_->pop_back();
+    return false;
+  }
+
   PortId same_port_in(FabricIndex& other, PortId port) const {
     return port < plan_.ports.size() ? port : other.port(fabric_.endpoint(port));
   }
@@ -254,7 +261,8 @@ class SampleSearch {
 
   const Plan& plan_;
   const Fabric& fabric_;
-  std::vector<CounterSearch> counters_;
+  std::shared_ptr<std::deque<PortSample>> taken_ = std::make_shared<std::deque<PortSample>>();
+  std::deque<CounterSearch> counters_;
   std::vector<HearingSearch> hearings_;
   std::vector<WantedTimes> ports_;  // by DeviceId
   std::vector<WantedTimes> neighbors_;
@@ -278,15 +286,18 @@ EarlierSamples find_earlier_samples(const Plan& plan, const Snapshot& snapshot,
   constexpr int kMostReadInVain = 8;
   // Only a collection that is repeated within a second has other counts at the same time.
   constexpr int kMostOfSameAge = 2;
+  std::vector<SnapshotInfo> stored = database.snapshots();
+  std::erase_if(stored, [&](const SnapshotInfo& info) {
+    return snapshot.info.id != 0 && info.id >= snapshot.info.id;
+  });
+  if (stored.empty() && !database.kept_samples(Database::kPrunedSnapshots)) return {};
   SampleSearch search(plan, fabric);
   if (search.is_empty()) return {};
   const std::vector<int64_t> checked = checked_snapshots(database);
   const bool whole = snapshot.info.whole();
   int read = 0;
   int in_vain = 0;
-  for (const std::vector<SnapshotInfo> stored = database.snapshots();
-       const SnapshotInfo& info : stored | std::views::reverse) {
-    if (snapshot.info.id != 0 && info.id >= snapshot.info.id) continue;
+  for (const SnapshotInfo& info : stored | std::views::reverse) {
     const bool audited = !whole || (info.whole() && std::ranges::binary_search(checked, info.id));
     if (!search.could_gain(info.stored_at, audited)) continue;
     if (!search.could_gain(database.tables(info.id), info.stored_at, audited,

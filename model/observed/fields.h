@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <string_view>
 #include <vector>
 
@@ -62,9 +63,11 @@ bool is_stated(const Value& value) {
 /// Calls visit(a field of a, the same field of b).
 template <class Fields, class Row, class Visitor>
 void visit_both(Fields fields, Row& a, const Row& b, Visitor visit) {
-  std::vector<const void*> others;
-  fields(b, [&](Field, const auto& field) { others.push_back(&field); });
+  constexpr size_t kMostFields = 64;
+  std::array<const void*, kMostFields> others{};
   size_t next = 0;
+  fields(b, [&](Field, const auto& field) { others.at(next++) = &field; });
+  next = 0;
   fields(a, [&]<class Value>(Field, Value& field) {
     visit(field, *static_cast<const Value*>(others[next++]));
   });

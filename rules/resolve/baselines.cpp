@@ -28,7 +28,10 @@ PortSample sample_of(const Plan& plan, const Fabric& fabric, PortId id) {
   if (const DeviceReport* report = fabric.devices[port.device].report) {
     sample.at = report->ports.status.captured_at;
     sample.uptime_seconds = report->uptime_seconds;
-    sample.formats = report->ports.status.format;
+    // Nearly all ports have the formats of the one before, and share its text.
+    thread_local Text formats;
+    if (formats != report->ports.status.format) formats = report->ports.status.format;
+    sample.formats = formats;
   }
   if (port.facts == nullptr) return sample;
   const PortReadings& readings = port.facts->readings;

@@ -30,6 +30,7 @@ bool has_restarted(const PortSample& before, const PortSample& now, double slack
 /// For each counter of each port, the earlier sample that it is compared with.
 class Baselines {
  public:
+  bool empty() const { return planned_.empty() && unplanned_.empty(); }
   /// Null where there is none.
   const PortSample* of(const Plan& plan, const Fabric& fabric, PortId port, Counter counter) const;
   void set(const Plan& plan, const Fabric& fabric, PortId port, Counter counter,

@@ -24,8 +24,11 @@ class LinkCounters {
  public:
   LinkCounters(const Evidence& evidence, const CableCase& cable, double slack) : slack_(slack) {
     const auto counts = [](const CableEnd& end) { return has_counters(end.facts.readings); };
-    if (std::ranges::none_of(cable.ends(), counts)) return;
-    for (size_t side = 0; side < 2 && evidence.baselines != nullptr; ++side) {
+    if (evidence.baselines == nullptr || evidence.baselines->empty() ||
+        std::ranges::none_of(cable.ends(), counts)) {
+      return;
+    }
+    for (size_t side = 0; side < 2; ++side) {
       const CableEnd& end = cable.ends()[side];
       now_[side] = sample_of(evidence.plan, evidence.fabric, end.port);
       for (size_t i = 0; i < kCounters.size(); ++i) {
