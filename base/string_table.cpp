@@ -1,10 +1,9 @@
 #include "base/string_table.h"
 
 #include <absl/container/flat_hash_set.h>
+#include <absl/hash/hash.h>
 
 #include <algorithm>
-
-#include "base/text.h"
 
 namespace zaudit {
 
@@ -18,7 +17,7 @@ struct StringSlot {
 
 struct SoughtString {
   std::string_view text;
-  uint32_t hash = static_cast<uint32_t>(StringHash()(text));
+  uint32_t hash = static_cast<uint32_t>(absl::HashOf(absl::string_view(text.data(), text.size())));
 };
 
 struct SlotHash {

@@ -1,7 +1,6 @@
 #pragma once
 
 #include <cstdint>
-#include <deque>
 #include <memory>
 #include <string_view>
 #include <vector>
@@ -26,7 +25,7 @@ class StringTable {
 
  private:
   struct Index;  // keeps Abseil's headers out of this one
-  std::deque<std::string_view> strings_;
+  std::vector<std::string_view> strings_;
   std::vector<std::vector<char>> blocks_;  // that hold their bytes; none ever grows
   std::unique_ptr<Index> index_;
 };

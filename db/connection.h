@@ -112,6 +112,8 @@ class Transaction {
   ~Transaction();
 
   void commit();
+  /// If not, what it commits may yet be undone.
+  bool is_outermost() const { return outermost_; }
 
  private:
   const Connection& connection_;

@@ -4,6 +4,7 @@
 #include "db/declared_schema.h"
 #include "db/open.h"
 #include "db/schema.h"
+#include "db/strings.h"
 
 namespace zaudit {
 namespace {
@@ -42,11 +43,22 @@ Database::Database(const std::filesystem::path& path, Access access, std::functi
   connection_->execute(writable_ ? kConnectionSettings : "PRAGMA query_only = ON");
 }
 
+Database::Database(const std::filesystem::path& sound_file)
+    : path_(sound_file), connection_(std::make_unique<Connection>(sound_file, false)) {
+  connection_->execute("PRAGMA query_only = ON");
+}
+
 Database::Database(Database&&) noexcept = default;
 Database::~Database() = default;
 
 int64_t Database::version() const {
   return connection_->number("SELECT data_version + total_changes() FROM pragma_data_version");
+}
+
+std::unique_ptr<StringWriter> Database::take_string_writer() {
+  std::unique_ptr<StringWriter> left = std::move(strings_);
+  if (left && strings_version_ == version()) return left;
+  return std::make_unique<StringWriter>(*connection_);
 }
 
 void Database::with_write_lock(const std::function<void()>& work) {

@@ -13,6 +13,7 @@
 namespace zaudit {
 
 class Connection;
+class StringWriter;
 
 /// A snapshot's size, without its rows.
 struct SnapshotSummary {
@@ -48,6 +49,9 @@ class Database {
   Database(Database&&) noexcept;
   ~Database();
 
+  /// The same file, for another thread to read. It sees what is committed.
+  Database second_reader() const { return Database(path_); }
+
   const std::filesystem::path& path() const { return path_; }
   bool writable() const { return writable_; }
 
@@ -59,6 +63,9 @@ class Database {
   /// nothing is stored. Returns the new snapshot's id.
   using AddReport = std::function<void(const DeviceReport& report)>;
   int64_t store(const SnapshotInfo& info, const std::function<void(const AddReport& add)>& gather);
+
+  /// The id that was last given to a snapshot: within `gather`, that of the one being stored.
+  int64_t last_snapshot_id() const;
 
   /// Changes whenever anyone has written to the file.
   int64_t version() const;
@@ -102,8 +109,15 @@ class Database {
  private:
   friend class SnapshotParts;
 
+  explicit Database(const std::filesystem::path& sound_file);
+  /// Within a transaction that writes.
+  std::unique_ptr<StringWriter> take_string_writer();
+
   std::filesystem::path path_;
   std::unique_ptr<Connection> connection_;
+  // Left by `store`, so that `record` need not read every string again. It holds at that version.
+  std::unique_ptr<StringWriter> strings_;
+  int64_t strings_version_ = 0;
   bool writable_ = false;
 };
 

@@ -18,17 +18,22 @@ std::string missing_columns(const Connection& connection, std::string_view table
   std::vector<std::string> present;
   Statement names(connection, "SELECT name FROM pragma_table_info(?)");
   for (names.with(table); names.next();) present.emplace_back(names.text(0));
-  std::string sql;
-  if (present.empty() && !columns.empty()) {
-    sql = fmt::format(
-        "CREATE TABLE {} (snapshot INTEGER REFERENCES snapshots, report INTEGER, "
-        "position INTEGER, PRIMARY KEY (snapshot, report, position)) WITHOUT ROWID;",
-        table);
-  }
+  std::vector<std::string> missing;
   for (const Column& column : columns) {
     if (std::ranges::count(present, column.name) > 0) continue;
-    sql += fmt::format(R"(ALTER TABLE {} ADD COLUMN "{}" {};)", table, column.name,
-                       kTypes.at(static_cast<size_t>(column.type)));
+    missing.push_back(
+        fmt::format(R"("{}" {})", column.name, kTypes.at(static_cast<size_t>(column.type))));
+  }
+  if (missing.empty()) return "";
+  if (present.empty()) {
+    return fmt::format(
+        "CREATE TABLE {} (snapshot INTEGER REFERENCES snapshots, report INTEGER, "
+        "position INTEGER, {}, PRIMARY KEY (snapshot, report, position)) WITHOUT ROWID;",
+        table, fmt::join(missing, ", "));
+  }
+  std::string sql;
+  for (const std::string& column : missing) {
+    sql += fmt::format("ALTER TABLE {} ADD COLUMN {};", table, column);
   }
   return sql;
 }
@@ -224,11 +229,12 @@ std::string missing_schema(const Connection& connection) {
   std::string sql =
       missing_columns(connection, "reports", columns_of<DeviceReport>({}, kAllFields)) +
       missing_columns(connection, "captures", columns_of<TableStatus>({}, kStatusFields));
+  std::string views;  // last, since each new column makes SQLite read all of them again
   Statement stored(connection, "SELECT 1 FROM sqlite_schema WHERE sql = ?");
   const auto require_view = [&](std::string_view name, std::string_view query) {
     const std::string create = fmt::format("CREATE VIEW {} AS {}", name, trim(query));
     if (!stored.with(create).next())
-      sql += fmt::format("DROP VIEW IF EXISTS {}; {};", name, create);
+      views += fmt::format("DROP VIEW IF EXISTS {}; {};", name, create);
   };
   for_each_table([&]<class Row>(TableKind kind, const TableSpec<Row>& spec, auto) {
     const ViewedTable table{kind, spec.first_columns, columns_of<Row>(), reading_columns<Row>(),
@@ -240,7 +246,7 @@ std::string missing_schema(const Connection& connection) {
   require_view("device_tables", device_tables_view());
   require_view("planned_cables", planned_cables_view());
   require_view("findings", findings_view());
-  return sql;
+  return sql + views;
 }
 
 }  // namespace zaudit

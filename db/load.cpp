@@ -122,9 +122,9 @@ class SnapshotReader {
       if (spec.mark != nullptr) std::ranges::for_each(table.rows, spec.mark);
       if constexpr (HasAge<Row>) {
         int64_t position = 0;
-        for (const std::string_view age : list_items(capture.text(2))) {
+        for_each_list_item(capture.text(2), [&](std::string_view age) {
           row_at(table.rows, position++).age_seconds = parse_integer(age);
-        }
+        });
       }
     });
   }

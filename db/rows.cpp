@@ -2,7 +2,7 @@
 
 #include <fmt/format.h>
 
-#include "base/strings.h"
+#include <array>
 
 namespace zaudit {
 
@@ -16,7 +16,10 @@ std::string list_item(const Text& item) {
 }
 
 std::string list_item(double item) {
-  return fmt::format("{:.6g}", item);
+  std::array<char, 16> text{};
+  char* const first = text.data();
+  return {first,
+          std::to_chars(first, first + text.size(), item, std::chars_format::general, 6).ptr};
 }
 
 void read_list_item(std::string_view json, Text& item) {
@@ -31,11 +34,6 @@ void read_list_item(std::string_view json, Text& item) {
     text += static_cast<char>(byte);
   }
   item = std::move(text);
-}
-
-std::vector<std::string_view> list_items(std::string_view array) {
-  if (array.size() <= 2) return {};
-  return split(array.substr(1, array.size() - 2), ',');
 }
 
 }  // namespace zaudit

@@ -45,26 +45,35 @@ void read_list_item(std::string_view json, auto& item) {
   std::from_chars(json.data(), json.data() + json.size(), item);
 }
 
-/// The items of a flat JSON array that zaudit wrote.
-std::vector<std::string_view> list_items(std::string_view array);
+/// Passes on each item of a flat JSON array that zaudit wrote.
+void for_each_list_item(std::string_view array, const auto& visit) {
+  if (array.size() <= 2) return;
+  for (array.remove_prefix(1); !array.empty();) {
+    const size_t end = std::min(array.find(','), array.size() - 1);
+    visit(array.substr(0, end));
+    array.remove_prefix(end + 1);
+  }
+}
 
 /// Empty for an empty list.
 template <class Item>
 std::string list_json(const std::vector<Item>& list) {
   std::string json;
   for (const Item& item : list) json.append(json.empty() ? "[" : ",").append(list_item(item));
-  return json.empty() ? json : json + ']';
+  if (!json.empty()) json += ']';
+  return json;
 }
 
 template <class Item>
 void read_list(std::string_view json, std::vector<Item>& list) {
-  for (const std::string_view item : list_items(json)) read_list_item(item, list.emplace_back());
+  for_each_list_item(json,
+                     [&](std::string_view item) { read_list_item(item, list.emplace_back()); });
 }
 
 template <class Value>
 Cell to_cell(const Value& value, StringWriter& strings) {
   if constexpr (NamedEnum<Value>) {
-    return strings.id_of(name_of(value));
+    return strings.id_of_literal(name_of(value));
   } else if constexpr (std::integral<Value>) {
     return static_cast<Cell>(value);
   } else if constexpr (std::floating_point<Value>) {
@@ -106,7 +115,12 @@ void from_cell(Cell cell, Value& value, StringReader& strings) {
 template <class Row, class Fields = decltype(kLastingFields)>
 void append_cells(const Row& row, StringWriter& strings, std::vector<Cell>& cells,
                   Fields fields = {}) {
-  fields(row, [&](Field, const auto& value) { cells.push_back(to_cell(value, strings)); });
+  fields(row, [&]<class Value>(Field field, const Value& value) {
+    if constexpr (std::same_as<Value, Text>) {
+      if (field.is_unique) return cells.push_back(strings.id_of(value));
+    }
+    cells.push_back(to_cell(value, strings));
+  });
 }
 
 /// Fills a blank row.

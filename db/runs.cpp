@@ -97,11 +97,11 @@ std::optional<Cell> store_findings(const Connection& connection, StringWriter& s
 int64_t Database::record(const Run& run, const Plan& plan, const FindingRows& findings,
                          std::span<const WaivedFault> waived_faults) {
   Transaction transaction(*connection_, Transaction::Kind::write);
-  StringWriter strings(*connection_);
-  const int64_t plan_id = store_plan(*connection_, strings, plan, run.plan_digest);
-  const std::optional<Cell> waived = store_rows(*connection_, strings, waived_faults);
-  const std::optional<Cell> content = store_findings(*connection_, strings, findings);
-  strings.flush();
+  const std::unique_ptr<StringWriter> strings = take_string_writer();
+  const int64_t plan_id = store_plan(*connection_, *strings, plan, run.plan_digest);
+  const std::optional<Cell> waived = store_rows(*connection_, *strings, waived_faults);
+  const std::optional<Cell> content = store_findings(*connection_, *strings, findings);
+  strings->flush();
   const CableCounts& n = run.cables;
   Statement(*connection_, fmt::format("INSERT INTO runs (plan, findings, waived_faults, {}) "
                                       "VALUES (?,?,?,?,?,?,?,?,?,?,?,?,?,?,?,?,?,?,?,?,?,?,?)",

@@ -15,9 +15,9 @@ namespace {
 /// Writes the reports of one snapshot.
 class SnapshotWriter {
  public:
-  SnapshotWriter(const Connection& connection, int64_t snapshot)
+  SnapshotWriter(const Connection& connection, StringWriter& strings, int64_t snapshot)
       : snapshot_(snapshot),
-        strings_(connection),
+        strings_(strings),
         scopes_(connection, "scopes", {{"snapshot"}, {"position"}, {"device"}}),
         reports_(connection, "reports",
                  columns_of<DeviceReport>({{"snapshot"}, {"position"}}, kAllFields)),
@@ -149,7 +149,7 @@ class SnapshotWriter {
 
   Cell snapshot_;
   Cell report_ = 0;
-  StringWriter strings_;
+  StringWriter& strings_;
   BulkInsert scopes_;
   BulkInsert reports_;
   BulkInsert captures_;
@@ -178,14 +178,21 @@ int64_t Database::store(const SnapshotInfo& info,
       .run();
   const int64_t id = connection_->last_id();
 
-  SnapshotWriter writer(*connection_, id);
+  std::unique_ptr<StringWriter> strings = take_string_writer();
+  SnapshotWriter writer(*connection_, *strings, id);
   writer.add_scope(info.scope);
   gather([&](const DeviceReport& report) { writer.add(report); });
   Statement(*connection_, "UPDATE snapshots SET device_count = ? WHERE id = ?")
       .with(writer.finish(), id)
       .run();
+  strings_version_ = version();
   transaction.commit();
+  if (transaction.is_outermost()) strings_ = std::move(strings);
   return id;
+}
+
+int64_t Database::last_snapshot_id() const {
+  return connection_->number("SELECT seq FROM sqlite_sequence WHERE name = 'snapshots'");
 }
 
 }  // namespace zaudit

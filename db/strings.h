@@ -4,13 +4,14 @@
 #include <memory>
 #include <string>
 #include <string_view>
+#include <tuple>
 #include <vector>
 
 #include "base/string_table.h"
 #include "base/text.h"
 #include "db/cells.h"
 
-// The table that holds each string once. Both classes live within one transaction.
+// The table that holds each string once. Each class holds while nobody else changes it.
 namespace zaudit {
 
 /// Gives each string its id, and adds the new ones. It keeps all strings in memory, which costs
@@ -29,6 +30,12 @@ class StringWriter {
     if (&recent.text.str() != &text.str()) recent = {text, id_of(text)};
     return recent.id;
   }
+  /// The same, for a string that lasts as long as the program, such as an enum's name.
+  Cell id_of_literal(std::string_view text) {
+    auto& [known, id] = literals_[reinterpret_cast<uintptr_t>(text.data()) % literals_.size()];
+    if (known != text.data()) std::tie(known, id) = std::pair(text.data(), id_of(text));
+    return id;
+  }
   /// From here on a new string is stored and forgotten, so one that comes again is stored twice.
   void stop_remembering() { remembers_ = false; }
   void flush() { insert_.flush(); }
@@ -38,7 +45,7 @@ class StringWriter {
     Text text;  // held, so that no other text can take its address
     Cell id = 0;
   };
-  static constexpr int kRecentBits = 14;
+  static constexpr int kRecentBits = 15;
 
   void read_stored();
 
@@ -48,6 +55,7 @@ class StringWriter {
   std::vector<Cell> ids_;  // by number in known_; the first is no string's
   Cell last_id_ = 0;
   bool remembers_ = true;
+  std::array<std::pair<const char*, Cell>, 251> literals_{};
   std::vector<Recent> recent_ = std::vector<Recent>(size_t{1} << kRecentBits);
 };
 

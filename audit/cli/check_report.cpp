@@ -29,10 +29,8 @@ Exit exit_for(Verdict verdict) {
                                     : Exit::incomplete;
 }
 
-Exit check_and_report(const CheckOptions& check, const Plan& plan, const Snapshot& snapshot,
-                      Database& database, std::optional<Fabric> resolved) {
-  CheckResult checked = check_snapshot(plan, snapshot, database, check.audit, std::move(resolved));
-  Report report{plan, snapshot, checked.fabric, checked.result};
+Exit report_check(const CheckOptions& check, CheckResult& checked, Database& database) {
+  Report report{checked.plan, checked.snapshot, checked.fabric, checked.result};
   report.every_finding = check.every_finding;
   report.server_url = check.server_url;
   const ReportOutput& first = check.outputs.front();
@@ -69,7 +67,7 @@ Exit check_and_report(const CheckOptions& check, const Plan& plan, const Snapsho
     if (!check.webhook.empty()) post = prepare_post(checked, run, changes, database, max_age);
     run.webhook = post.delivery;
     if (!database.writable()) return;
-    run.id = database.record(run, plan, changes.open(), checked.result.waived_faults);
+    run.id = database.record(run, checked.plan, changes.open(), checked.result.waived_faults);
   });
   if (!post.body.empty()) deliver(check.webhook, post.body, run, database);
   turn = Descriptor();
@@ -83,6 +81,12 @@ Exit check_and_report(const CheckOptions& check, const Plan& plan, const Snapsho
     write(first, std::cout);
   }
   return exit_for(run.verdict);
+}
+
+Exit check_and_report(const CheckOptions& check, const Plan& plan, const Snapshot& snapshot,
+                      Database& database) {
+  CheckResult checked = check_snapshot(plan, snapshot, database, check.audit);
+  return report_check(check, checked, database);
 }
 
 }  // namespace zaudit

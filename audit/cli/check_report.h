@@ -1,17 +1,19 @@
 #pragma once
 
 #include "audit/cli/check_options.h"
-#include "db/database.h"
-#include "rules/resolve/fabric.h"
+#include "audit/pipeline/check.h"
 
 // From a stored snapshot to its outputs and exit status.
 namespace zaudit {
 
 Exit exit_for(Verdict verdict);
 
-/// Audits a snapshot that the database holds, writes the outputs, records the run where the
-/// database may be written, and posts the changes.
+/// Writes the outputs of a stored snapshot's check, records the run where the database may be
+/// written, and posts the changes.
+Exit report_check(const CheckOptions& check, CheckResult& checked, Database& database);
+
+/// report_check of check_snapshot.
 Exit check_and_report(const CheckOptions& check, const Plan& plan, const Snapshot& snapshot,
-                      Database& database, std::optional<Fabric> resolved = {});
+                      Database& database);
 
 }  // namespace zaudit

@@ -80,8 +80,8 @@ CheckResult check_snapshot(const Plan& plan, const Snapshot& snapshot, const His
 }
 
 CheckResult check_snapshot(const Plan& plan, const Snapshot& snapshot, const Database& database,
-                           const AuditOptions& options, std::optional<Fabric> resolved) {
-  Fabric fabric = resolved ? std::move(*resolved) : resolve(plan, snapshot);
+                           const AuditOptions& options) {
+  Fabric fabric = resolve(plan, snapshot);
   const History history = read_history(plan, snapshot, fabric, database);
   if (!history.used_to_see.empty()) fabric = resolve(plan, snapshot, history.used_to_see);
   return check_fabric(plan, snapshot, std::move(fabric), history, options);

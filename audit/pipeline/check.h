@@ -1,6 +1,5 @@
 #pragma once
 
-#include <optional>
 #include <vector>
 
 #include "audit/pipeline/finding_review.h"
@@ -24,10 +23,9 @@ struct CheckResult {
 /// Resolves and audits. Every command reaches its verdict here.
 CheckResult check_snapshot(const Plan& plan, const Snapshot& snapshot, const History& history,
                            const AuditOptions& options = {});
-/// The same, with the history that the database holds. `resolved` is resolve(plan, snapshot), where
-/// the caller has that already.
+/// The same, with the history that the database holds.
 CheckResult check_snapshot(const Plan& plan, const Snapshot& snapshot, const Database& database,
-                           const AuditOptions& options = {}, std::optional<Fabric> resolved = {});
+                           const AuditOptions& options = {});
 
 /// The check as the database keeps it, without its findings.
 Run run_of(const CheckResult& checked);

@@ -4,8 +4,6 @@
 
 #include <algorithm>
 #include <ctime>
-#include <future>
-#include <span>
 
 #include "base/error.h"
 #include "base/strings.h"
@@ -47,15 +45,6 @@ std::string why_not_collected(const TableStatus& status) {
   if (status.reason.empty()) return "its output holds no neighbour table";
   if (status.source.empty() || contains(status.reason, status.source)) return status.reason;
   return status.source + ": " + status.reason;
-}
-
-void refuse_if_useless(const CollectionTally& tally) {
-  if (tally.usable) return;
-  std::string message = tally.devices == 0 ? "there is no device to collect, so nothing was stored"
-                                           : "no device gave usable output, so nothing was stored";
-  for (const std::string& line : tally.complaints) message += "\n  " + printable(line);
-  for (const std::string& line : tally.causes()) message += "\n" + printable(line);
-  throw Error(message);
 }
 
 }  // namespace
@@ -102,6 +91,15 @@ std::vector<std::string> CollectionTally::causes() const {
   return lines;
 }
 
+void CollectionTally::refuse_if_useless() const {
+  if (usable) return;
+  std::string message = devices == 0 ? "there is no device to collect, so nothing was stored"
+                                     : "no device gave usable output, so nothing was stored";
+  for (const std::string& line : complaints) message += "\n  " + printable(line);
+  for (const std::string& line : causes()) message += "\n" + printable(line);
+  throw Error(message);
+}
+
 StoredSnapshot store_gathered(Database& database, SnapshotInfo info, Reports reports,
                               const std::function<void(const ReportSink& sink)>& gather) {
   if (info.stored_at == 0) info.stored_at = std::time(nullptr);
@@ -113,7 +111,7 @@ StoredSnapshot store_gathered(Database& database, SnapshotInfo info, Reports rep
       add(report);
       if (reports == Reports::keep) snapshot.devices.push_back(std::move(report));
     });
-    refuse_if_useless(stored.tally);
+    stored.tally.refuse_if_useless();
   });
   return stored;
 }
@@ -122,31 +120,6 @@ StoredSnapshot store_imported(Database& database, SnapshotInfo info, Reports rep
                               const ImportRequest& request) {
   return store_gathered(database, std::move(info), reports,
                         [&](const ReportSink& sink) { import_outputs(request, sink); });
-}
-
-StoredSnapshot store_imported(Database& database, SnapshotInfo info, const ImportRequest& request,
-                              const std::function<void(const Snapshot&)>& meanwhile) {
-  if (info.stored_at == 0) info.stored_at = std::time(nullptr);
-  StoredSnapshot stored{{std::move(info)}};
-  std::vector<DeviceReport>& reports = stored.snapshot.devices;
-  std::future<void> aside;
-  const int64_t id = database.store(stored.snapshot.info, [&](const Database::AddReport& add) {
-    size_t added = 0;
-    import_outputs(request, [&](DeviceReport&& report) {
-      stored.tally.add(report);
-      if (added == reports.size() && report.infiniband.rows.empty()) {
-        add(report);
-        ++added;
-      }
-      reports.push_back(std::move(report));
-    });
-    refuse_if_useless(stored.tally);
-    if (added < reports.size()) aside = std::async(meanwhile, std::cref(stored.snapshot));
-    for (const DeviceReport& report : std::span(reports).subspan(added)) add(report);
-  });
-  if (aside.valid()) aside.get();
-  stored.snapshot.info.id = id;
-  return stored;
 }
 
 StoredSnapshot store_polled(Database& database, Snapshot polled) {

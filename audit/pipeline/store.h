@@ -25,6 +25,8 @@ struct CollectionTally {
   /// A line for each command that failed and, where there are several complaints to sum up, for
   /// each cause of those.
   std::vector<std::string> causes() const;
+  /// Throws Error where no device gave anything usable.
+  void refuse_if_useless() const;
 };
 
 struct StoredSnapshot {
@@ -43,12 +45,6 @@ StoredSnapshot store_gathered(Database& database, SnapshotInfo info, Reports rep
 /// store_gathered of saved output.
 StoredSnapshot store_imported(Database& database, SnapshotInfo info, Reports reports,
                               const ImportRequest& request);
-
-/// store_imported with the reports kept. An InfiniBand dump is one large report, which leaves the
-/// other cores idle while it is written. Where there is one, `meanwhile` is called on another
-/// thread with all the reports, and has returned when this does.
-StoredSnapshot store_imported(Database& database, SnapshotInfo info, const ImportRequest& request,
-                              const std::function<void(const Snapshot&)>& meanwhile);
 
 /// Stores the failures even where every device failed, since a fleet that does not answer is no
 /// fault of usage.

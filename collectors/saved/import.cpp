@@ -248,6 +248,7 @@ void import_outputs(const ImportRequest& request, const ReportSink& sink) {
   for (auto& entry : devices) order.push_back(&entry);
   std::ranges::stable_sort(order, natural_less,
                            [](const auto* entry) -> std::string_view { return entry->first; });
+  request.on_count(order.size());
   map_in_order<ImportedDevice>(
       order.size(), jobs,
       [&](size_t index, unsigned worker) {

@@ -19,6 +19,8 @@ struct ImportRequest {
   unsigned jobs = 0;                         // 0 for every core; the result is the same
   std::function<void(std::string_view)> warn = [](std::string_view) {};
   PlannedName planned;  // empty where there is no plan
+  /// Told how many reports there will be, before the first.
+  std::function<void(size_t)> on_count = [](size_t) {};
 };
 
 /// Makes a report share the strings that it has in common with the pool's other reports.

@@ -7,6 +7,7 @@
 #include "audit/cli/poll_options.h"
 #include "audit/cli/sign_off_options.h"
 #include "audit/cli/until_exit.h"
+#include "audit/pipeline/fresh_snapshot.h"
 #include "collectors/host/links.h"
 #include "model/plan/infiniband_marks.h"
 #include "rules/resolve/device_names.h"
@@ -14,17 +15,21 @@
 namespace zaudit {
 namespace {
 
+Exit store_and_report(const Arguments& arguments, const Plan& plan, const CheckOptions& check,
+                      std::unique_ptr<FreshSnapshot> fresh, Database& database) {
+  note_stored(arguments, fresh->store(database, plan, check.audit));
+  CheckResult& checked = until_exit(fresh->take_check());
+  until_exit(std::move(fresh));
+  return report_check(check, checked, database);
+}
+
 Exit run_on_saved_output(const Arguments& arguments, const Plan& plan, const CheckOptions& check) {
   refuse_options(arguments, {"--local", "--infiniband", "--listen", "--port"}, "--from");
   const Scope scope = read_scope(arguments, plan);
-  const ImportRequest request = read_import_request(arguments, "--from", &plan);
+  auto fresh = std::make_unique<FreshSnapshot>(scope.snapshot_info(plan, "run --from"),
+                                               read_import_request(arguments, "--from", &plan));
   Database database = open_database(arguments, Database::Access::write);
-  std::optional<Fabric> resolved;
-  const StoredSnapshot& stored = until_exit(
-      store_imported(database, scope.snapshot_info(plan, "run --from"), request,
-                     [&](const Snapshot& snapshot) { resolved = resolve(plan, snapshot); }));
-  note_stored(arguments, stored);
-  return check_and_report(check, plan, stored.snapshot, database, std::move(resolved));
+  return store_and_report(arguments, plan, check, std::move(fresh), database);
 }
 
 DeviceId planned_device_named(const Plan& plan, const Text& name) {
@@ -64,12 +69,14 @@ Exit run_on_fleet(const Arguments& arguments, const Plan& plan, CheckOptions& ch
     return poll_scope(plan, scope.snapshot_info(plan, times ? kSoakSource : "run"), devices,
                       options, check.quiet);
   };
-  if (times) {
-    take_soak_samples(soak, *times, poll, check.quiet);
-    check.audit.soak_faults = soak.faults();
+  if (!times) {
+    return store_and_report(arguments, plan, check, std::make_unique<FreshSnapshot>(poll()),
+                            database);
   }
-  const StoredSnapshot stored = store_polled(database, times ? soak.latest() : poll());
-  if (times) database.keep_samples(stored.snapshot.info.id, soak.first_counters());
+  take_soak_samples(soak, *times, poll, check.quiet);
+  check.audit.soak_faults = soak.faults();
+  const StoredSnapshot stored = store_polled(database, soak.latest());
+  database.keep_samples(stored.snapshot.info.id, soak.first_counters());
   note_stored(arguments, stored);
   return check_and_report(check, plan, stored.snapshot, database);
 }

@@ -1,0 +1,72 @@
+#include "audit/pipeline/fresh_snapshot.h"
+
+#include <ctime>
+
+#include "base/error.h"
+
+namespace zaudit {
+
+FreshSnapshot::FreshSnapshot(SnapshotInfo info, ImportRequest request)
+    : stored_{{std::move(info)}} {
+  // A report must stay in its place while it is stored.
+  request.on_count = [this](size_t devices) {
+    const std::lock_guard lock(guard_);
+    stored_.snapshot.devices.reserve(devices);
+  };
+  reading_ = std::async(&FreshSnapshot::read_saved, this, std::move(request));
+  // Where the system has no thread to give, the work is done here.
+  if (reading_.wait_for(std::chrono::seconds(0)) == std::future_status::deferred) reading_.wait();
+}
+
+FreshSnapshot::FreshSnapshot(Snapshot polled) : stored_{std::move(polled)}, all_read_(true) {}
+
+void FreshSnapshot::read_saved(const ImportRequest& request) {
+  const auto finish = [&] {
+    const std::lock_guard lock(guard_);
+    all_read_ = true;
+    grown_.notify_one();
+  };
+  try {
+    import_outputs(request, [&](DeviceReport&& report) {
+      if (abandoned_) throw Error("nobody waits for the rest");
+      const std::lock_guard lock(guard_);
+      stored_.snapshot.devices.push_back(std::move(report));
+      grown_.notify_one();
+    });
+  } catch (...) {
+    finish();
+    throw;
+  }
+  finish();
+}
+
+const DeviceReport* FreshSnapshot::report_at(size_t position) {
+  const std::vector<DeviceReport>& reports = stored_.snapshot.devices;
+  std::unique_lock lock(guard_);
+  grown_.wait(lock, [&] { return all_read_ || position < reports.size(); });
+  return position < reports.size() ? &reports[position] : nullptr;
+}
+
+const StoredSnapshot& FreshSnapshot::store(Database& database, const Plan& plan,
+                                           const AuditOptions& options) {
+  Snapshot& snapshot = stored_.snapshot;
+  snapshot.info.stored_at = std::time(nullptr);
+  database.store(snapshot.info, [&](const Database::AddReport& add) {
+    snapshot.info.id = database.last_snapshot_id();
+    checking_ = std::async(
+        [&plan, &snapshot, options, reading = reading_, reader = database.second_reader()] {
+          if (reading.valid()) reading.get();
+          return check_snapshot(plan, snapshot, reader, options);
+        });
+    for (size_t position = 0; const DeviceReport* report = report_at(position); ++position) {
+      stored_.tally.add(*report);
+      add(*report);
+    }
+    if (!reading_.valid()) return;
+    reading_.get();
+    stored_.tally.refuse_if_useless();
+  });
+  return stored_;
+}
+
+}  // namespace zaudit
