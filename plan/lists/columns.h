@@ -11,7 +11,7 @@
 #include "plan/lists/cell_template.h"
 #include "plan/lists/headings.h"
 
-// Which column of a table holds what, told from its header.
+// Which column of a table holds what.
 namespace zaudit {
 
 /// Past the end of every row, so that its text is always empty.
@@ -54,22 +54,29 @@ struct ListColumns {
   std::vector<std::string> lacking() const;
 };
 
+/// "a_device".
+std::string own_header(size_t side, EndColumn field);
+
+/// Calls visit(our name, its index in `columns`) for each of our columns.
+template <class Columns, class Visitor>
+void for_each_own_column(Columns& columns, Visitor visit) {
+  for (size_t side = 0; side < 2; ++side) {
+    for (size_t i = 0; i < enum_names(EndColumn{}).size(); ++i) {
+      const auto field = static_cast<EndColumn>(i);
+      visit(own_header(side, field), columns.ends[side][field]);
+    }
+  }
+  for (size_t i = 0; i < enum_names(CableColumn{}).size(); ++i) {
+    const auto field = static_cast<CableColumn>(i);
+    visit(std::string(name_of(field)), columns.cable[field]);
+  }
+}
+
 /// The plan's `columns`: our column's name to the file's header, or to a template of headers.
 using ColumnMap = std::map<std::string, std::string>;
 
 /// Throws Error where the map names a column that we do not have.
 void check_column_map(std::string_view file, const ColumnMap& mapped);
-
-/// Reads a row as a cable list's header. The row `above` may name the sides: "Source" over
-/// "Device" and "Port".
-ListColumns find_list_columns(const SheetRow& header, const SheetRow& above,
-                              const ColumnMap& mapped);
-
-/// A quick test that spares nearly every row of cables the search for columns.
-bool may_be_list_header(const SheetRow& row, const ColumnMap& mapped);
-
-/// Reads a row as the header of a sheet of devices, if it is one.
-std::optional<ColumnIndexes<EndColumn>> find_device_columns(const SheetRow& header);
 
 /// For `plan show`.
 TableColumns columns_in_words(const ListColumns& columns, const SheetRow& header);

@@ -5,7 +5,7 @@
 
 #include "base/error.h"
 #include "base/strings.h"
-#include "plan/lists/columns.h"
+#include "plan/lists/column_finder.h"
 #include "plan/lists/formats.h"
 #include "plan/lists/infiniband_rows.h"
 #include "plan/lists/merged_cells.h"
