@@ -134,20 +134,13 @@ class InventorySheetReader {
 
  private:
   std::optional<InventoryColumns> read_header(const SheetRow& row) const {
-    std::vector<std::string> keys;
     for (const SheetCell& cell : row.cells) {
       if (parse_mac(cell.text)) return std::nullopt;
-      keys.push_back(header_key(cell.text));
     }
-    const auto find = [&](std::string_view words) {
-      for (const std::string_view word : split_words(words)) {
-        const auto key = std::ranges::find(keys, word);
-        if (key != keys.end()) return static_cast<size_t>(key - keys.begin());
-      }
-      return kNoColumn;
-    };
-    InventoryColumns columns{find(kMachineNameKeys), find(kMachineSerialKeys),
-                             find(kMachinePortKeys)};
+    const std::vector<std::string> keys = header_keys(row);
+    InventoryColumns columns{column_headed(keys, kMachineNameKeys),
+                             column_headed(keys, kMachineSerialKeys),
+                             column_headed(keys, kMachinePortKeys)};
     if (columns.name == kNoColumn && columns.serial == kNoColumn) return std::nullopt;
     for (size_t i = 0; i < keys.size(); ++i) {
       if (i == columns.name || i == columns.serial || i == columns.port || keys[i].empty())
@@ -195,13 +188,9 @@ class InventorySheetReader {
 
   void read_addresses(const SheetRow& row, const AddressColumn& column, const Text& port,
                       std::vector<HardwareAddress>& addresses) {
-    std::string text(unless_placeholder(row.text(column.column)));
-    std::vector<std::string_view> items = {text};
-    if (!listed_hardware_address(text, column.kind, column.sure)) {
-      std::ranges::replace_if(text, [](char c) { return c == ',' || c == ';' || c == '|'; }, ' ');
-      items = split_words(text);
-    }
-    for (const std::string_view item : items) {
+    const std::string_view text = unless_placeholder(row.text(column.column));
+    const bool single = listed_hardware_address(text, column.kind, column.sure).has_value();
+    for (const std::string& item : single ? std::vector{std::string(text)} : cell_items(text)) {
       std::optional<HardwareAddress> address =
           listed_hardware_address(item, column.kind, column.sure);
       constexpr Mac kBroadcast = 0xffffffffffff;

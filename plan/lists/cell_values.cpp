@@ -51,6 +51,13 @@ std::string_view unless_placeholder(std::string_view text) {
   return text;
 }
 
+std::vector<std::string> cell_items(std::string_view cell) {
+  std::string spaced(cell);
+  std::ranges::replace_if(spaced, [](char c) { return c == ',' || c == ';' || c == '|'; }, ' ');
+  const std::vector<std::string_view> words = split_words(spaced);
+  return {words.begin(), words.end()};
+}
+
 Role listed_role(std::string_view text) {
   const std::string word = lower(text);
   const auto mentions = [&](std::initializer_list<std::string_view> clues) {

@@ -3,6 +3,7 @@
 #include <optional>
 #include <string>
 #include <string_view>
+#include <vector>
 
 #include "model/plan/plan.h"
 
@@ -17,6 +18,9 @@ bool is_failed_formula(std::string_view text);
 
 /// "" for what people type where there is nothing to say: "-", "n/a", "TBD".
 std::string_view unless_placeholder(std::string_view text);
+
+/// What stands between blanks, commas, semicolons and bars.
+std::vector<std::string> cell_items(std::string_view cell);
 
 /// Reads "switch", "l3leaf", "GPU server" and the like.
 Role listed_role(std::string_view text);

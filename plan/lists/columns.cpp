@@ -38,6 +38,21 @@ void check_column_map(std::string_view file, const ColumnMap& mapped) {
   }
 }
 
+std::vector<std::string> header_keys(const SheetRow& header) {
+  std::vector<std::string> keys;
+  for (const SheetCell& cell : header.cells) keys.push_back(header_key(cell.text));
+  while (!keys.empty() && keys.back().empty()) keys.pop_back();
+  return keys;
+}
+
+size_t column_headed(const std::vector<std::string>& keys, std::string_view words) {
+  for (const std::string_view word : split_words(words)) {
+    const auto key = std::ranges::find(keys, word);
+    if (key != keys.end()) return key - keys.begin();
+  }
+  return kNoColumn;
+}
+
 TableColumns columns_in_words(const ListColumns& columns, const SheetRow& header) {
   TableColumns words{.place = header.place()};
   std::set<size_t> used;

@@ -78,6 +78,11 @@ using ColumnMap = std::map<std::string, std::string>;
 /// Throws Error where the map names a column that we do not have.
 void check_column_map(std::string_view file, const ColumnMap& mapped);
 
+/// The key of each cell, as far as the last that has one.
+std::vector<std::string> header_keys(const SheetRow& header);
+/// The column of the first of `words` that is among the keys, or kNoColumn.
+size_t column_headed(const std::vector<std::string>& keys, std::string_view words);
+
 /// For `plan show`.
 TableColumns columns_in_words(const ListColumns& columns, const SheetRow& header);
 

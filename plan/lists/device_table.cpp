@@ -2,8 +2,6 @@
 
 #include <fmt/format.h>
 
-#include <algorithm>
-
 #include "base/error.h"
 #include "base/strings.h"
 #include "model/infiniband/guid.h"
@@ -47,28 +45,16 @@ constexpr std::array<std::string_view, 10> kDeviceHeaders = {
     "guid guids nodeguid systemguid"};
 
 std::optional<ColumnIndexes<DeviceColumn>> read_device_header(const SheetRow& row) {
-  std::vector<std::string> keys;
-  for (const SheetCell& cell : row.cells) keys.push_back(header_key(cell.text));
+  const std::vector<std::string> keys = header_keys(row);
   ColumnIndexes<DeviceColumn> columns;
   size_t found = 0;
   for (size_t field = 0; field < kDeviceHeaders.size(); ++field) {
-    for (const std::string_view word : split_words(kDeviceHeaders[field])) {
-      const auto key = std::ranges::find(keys, word);
-      if (key == keys.end()) continue;
-      columns[static_cast<DeviceColumn>(field)] = key - keys.begin();
-      ++found;
-      break;
-    }
+    const size_t column = column_headed(keys, kDeviceHeaders[field]);
+    columns[static_cast<DeviceColumn>(field)] = column;
+    if (column != kNoColumn) ++found;
   }
   if (columns[DeviceColumn::name] == kNoColumn || found < 2) return std::nullopt;
   return columns;
-}
-
-std::vector<std::string> cell_items(std::string_view cell) {
-  std::string spaced(cell);
-  std::ranges::replace_if(spaced, [](char c) { return c == ',' || c == ';' || c == '|'; }, ' ');
-  const std::vector<std::string_view> words = split_words(spaced);
-  return {words.begin(), words.end()};
 }
 
 class DeviceTableReader {

@@ -8,7 +8,7 @@
 #include "base/strings.h"
 #include "model/infiniband/node_description.h"
 #include "model/infiniband/port_label.h"
-#include "plan/lists/headings.h"
+#include "plan/lists/columns.h"
 
 namespace zaudit {
 namespace {
@@ -47,8 +47,7 @@ UfmNames::UfmNames(std::string_view file, std::string_view bytes) {
   std::map<std::pair<std::string, std::string>, std::string> locations;
   read_table(file, bytes, [&](const SheetRow& row) {
     if (std::ranges::count(keys, kNdtLocations[1]) == 0) {
-      keys.clear();
-      for (const SheetCell& cell : row.cells) keys.push_back(header_key(cell.text));
+      keys = header_keys(row);
       return;
     }
     for (const std::string side : {"start", "end"}) {

@@ -54,10 +54,9 @@ void StrayCables::keep(const SheetRow& row, const std::vector<std::string_view>&
   if (texts.empty() || words_ > kMostStrayWords) return;
   Stray stray{{row.sheet, row.number}, where};
   for (const std::string_view text : texts) {
-    std::string spaced(text.substr(0, kLongestStrayText));
-    stray.prose = stray.prose || (!contains(spaced, ";") && split_words(spaced).size() > 4);
-    std::ranges::replace_if(spaced, [](char c) { return c == ',' || c == ';' || c == '|'; }, ' ');
-    for (const auto word : split_words(spaced)) stray.row.cells.push_back({std::string(word)});
+    const std::string_view start = text.substr(0, kLongestStrayText);
+    stray.prose = stray.prose || (!contains(start, ";") && split_words(start).size() > 4);
+    for (std::string& word : cell_items(start)) stray.row.cells.push_back({std::move(word)});
   }
   if (stray.row.cells.size() < 4) return;
   words_ += stray.row.cells.size();

@@ -126,13 +126,6 @@ class TableListReader {
     require_mapped_headers(row, columns);
   }
 
-  static std::vector<std::string> keys_of(const SheetRow& row) {
-    std::vector<std::string> keys;
-    for (const SheetCell& cell : row.cells) keys.push_back(header_key(cell.text));
-    while (!keys.empty() && keys.back().empty()) keys.pop_back();
-    return keys;
-  }
-
   void take_header(const SheetRow& row, const SheetRow& above, const ListColumns& columns,
                    SheetState& sheet) {
     SheetRow both = row;
@@ -145,7 +138,7 @@ class TableListReader {
     sheet.places = {};
     sheet.columns = columns;
     sheet.header = row;
-    sheet.header_keys = keys_of(row);
+    sheet.header_keys = header_keys(row);
     // A second table beside the first has the same headings, and its rows must show as not read.
     std::set<size_t> used;
     std::set<std::string> keys;
@@ -214,7 +207,7 @@ class TableListReader {
     const ListColumns columns = find_list_columns(row, {}, source_.columns);
     if (!columns.lacking().empty() || !columns.ambiguity.empty()) return false;
     // The same header again keeps its meaning, which the row above the first may have given it.
-    if (keys_of(row) != sheet.header_keys) take_header(row, {}, columns, sheet);
+    if (header_keys(row) != sheet.header_keys) take_header(row, {}, columns, sheet);
     return true;
   }
 
