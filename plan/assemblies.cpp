@@ -25,8 +25,7 @@ uint8_t plug_of(const Plan& plan, const Faceplates& faceplates, PortId id) {
 }
 
 /// For each port, the first planned port of its plug; itself where it has the plug alone.
-std::vector<PortId> first_ports_of_plugs(const Plan& plan) {
-  const Faceplates faceplates(plan);
+std::vector<PortId> first_ports_of_plugs(const Plan& plan, const Faceplates& faceplates) {
   std::vector<PortId> firsts(plan.ports.size());
   for (const Device& device : plan.devices) {
     std::map<std::pair<std::string_view, uint8_t>, PortId> plugs;
@@ -47,18 +46,27 @@ uint64_t lasting_hash(std::string_view text) {
   return hash ^ (hash >> 32);
 }
 
-}  // namespace
+/// The plugs of a plan, each known by its first planned port.
+struct PlannedPlugs {
+  std::vector<PortId> of_port;
+  std::vector<bool> fans_out;  // by plug: its legs go to several plugs
+};
 
-std::vector<PortId> assembly_starts(const Plan& plan) {
-  const std::vector<PortId> plug_at = first_ports_of_plugs(plan);
-  const auto far_plug = [&](PortId port) { return plug_at[plan.planned_peer(port)]; };
-  std::vector<bool> fans_out(plan.ports.size());
+PlannedPlugs planned_plugs(const Plan& plan, const Faceplates& faceplates) {
+  PlannedPlugs plugs{first_ports_of_plugs(plan, faceplates), std::vector<bool>(plan.ports.size())};
+  const auto far_plug = [&](PortId port) { return plugs.of_port[plan.planned_peer(port)]; };
   for (PortId port = 0; port < plan.ports.size(); ++port) {
-    if (far_plug(port) != far_plug(plug_at[port])) fans_out[plug_at[port]] = true;
+    const PortId plug = plugs.of_port[port];
+    if (far_plug(port) != far_plug(plug)) plugs.fans_out[plug] = true;
   }
+  return plugs;
+}
+
+std::vector<PortId> starts_of_pieces(const Plan& plan, const PlannedPlugs& plugs) {
+  const auto& [plug_at, fans_out] = plugs;
   std::vector<bool> crosses(plan.ports.size());
   for (PortId port = 0; port < plan.ports.size(); ++port) {
-    if (fans_out[far_plug(port)]) crosses[plug_at[port]] = true;
+    if (fans_out[plug_at[plan.planned_peer(port)]]) crosses[plug_at[port]] = true;
   }
   std::vector<PortId> starts;
   starts.reserve(plan.cables.size());
@@ -71,24 +79,28 @@ std::vector<PortId> assembly_starts(const Plan& plan) {
   return starts;
 }
 
+}  // namespace
+
+std::vector<PortId> assembly_starts(const Plan& plan) {
+  return starts_of_pieces(plan, planned_plugs(plan, Faceplates(plan)));
+}
+
 std::vector<uint32_t> piece_numbers(const Plan& plan) {
   constexpr uint32_t kLowestNumber = 100'000'000;
   const Faceplates faceplates(plan);
-  const std::vector<PortId> starts = assembly_starts(plan);
-  const std::vector<PortId> plug_at = first_ports_of_plugs(plan);
-  std::vector<bool> fans_out(plan.ports.size());  // by the first port of a plug, as is the next
-  std::vector<bool> has_several_pieces(plan.ports.size());
+  const PlannedPlugs plugs = planned_plugs(plan, faceplates);
+  const std::vector<PortId> starts = starts_of_pieces(plan, plugs);
+  const std::vector<PortId>& plug_at = plugs.of_port;
+  std::vector<bool> has_several_pieces(plan.ports.size());  // by plug
   for (PortId port = 0; port < plan.ports.size(); ++port) {
     const PortId first = plug_at[port];
-    if (plug_at[plan.planned_peer(port)] != plug_at[plan.planned_peer(first)])
-      fans_out[first] = true;
     if (starts[plan.ports[port].cable] != starts[plan.ports[first].cable])
       has_several_pieces[first] = true;
   }
   // The end that names a piece must not hang on the order of the rows, or of their columns.
   const auto precedence = [&](PortId port) {
     const PortId first = plug_at[port];
-    return std::tuple(has_several_pieces[first], !fans_out[first],
+    return std::tuple(has_several_pieces[first], !plugs.fans_out[first],
                       plan.device_of(port).role == Role::host, plan.ports[port].cage.empty(),
                       plan.device_of(port).name.view(), plan.ports[first].name.view());
   };
