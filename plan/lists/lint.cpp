@@ -15,6 +15,14 @@ struct PortReading {
   bool logical = false;
 };
 
+/// At the row of the port's cable, or in the plan's own file where a design made it.
+Mistake mistake_at_port(const Plan& plan, const ListPlaces& places, PortId port, Severity severity,
+                        std::string kind, std::string text) {
+  const CableId cable = plan.ports[port].cable;
+  return {severity, std::move(kind), places.file.empty() ? plan.source : places.file_of(cable),
+          places.of(cable), std::move(text)};
+}
+
 /// Checks one device at a time. It reads each distinct name once, however many devices use it.
 class PortLinter {
  public:
@@ -84,10 +92,9 @@ class PortLinter {
   }
 
   void report(Severity severity, std::string kind, PortId port, std::string_view predicate) {
-    mistakes_.add({severity, std::move(kind),
-                   places_.file.empty() ? plan_.source : places_.file_of(plan_.ports[port].cable),
-                   places_.of(plan_.ports[port].cable),
-                   fmt::format("{} {}", to_string(endpoint_of(plan_, port)), predicate)});
+    mistakes_.add(
+        mistake_at_port(plan_, places_, port, severity, std::move(kind),
+                        fmt::format("{} {}", to_string(endpoint_of(plan_, port)), predicate)));
   }
 
   const Plan& plan_;
@@ -111,10 +118,9 @@ int64_t cage_number(const Platform* platform, std::string_view port) {
 void lint_port_counts(const Plan& plan, uint32_t switch_ports, const ListPlaces& places,
                       Mistakes& mistakes) {
   const auto report = [&](Severity severity, const char* kind, PortId port, std::string_view text) {
-    mistakes.add({severity, kind,
-                  places.file.empty() ? plan.source : places.file_of(plan.ports[port].cable),
-                  places.of(plan.ports[port].cable),
-                  fmt::format("{}, but a switch has {}", text, with_commas(switch_ports))});
+    mistakes.add(
+        mistake_at_port(plan, places, port, severity, kind,
+                        fmt::format("{}, but a switch has {}", text, with_commas(switch_ports))));
   };
   const bool listed = !places.cables.empty();
   for (const Device& device : plan.devices) {

@@ -50,8 +50,8 @@ class RunJoiner {
 
   void run() {
     settle_doubled_ports();
-    pair_panel_ports();
     listed_ = plan_;
+    pair_panel_ports();
     plan_.clear_cabling();
     for (Device device : listed_.devices) {
       device.ports.clear();
@@ -72,11 +72,10 @@ class RunJoiner {
  private:
   using PortKey = std::pair<DeviceId, std::string>;
 
-  const Plan& listed() const { return listed_.cables.empty() ? plan_ : listed_; }
-  bool is_on_panel(PortId port) const { return listed().device_of(port).role == Role::panel; }
+  bool is_on_panel(PortId port) const { return listed_.device_of(port).role == Role::panel; }
 
   PortKey key_of(PortId port) const {
-    const Port& end = listed().ports[port];
+    const Port& end = listed_.ports[port];
     if (!is_on_panel(port)) return {end.device, canonical_port(nullptr, end.name)};
     const std::string number = lower(panel_socket(end.name).number);
     const auto value = parse_integer(number);
@@ -209,7 +208,7 @@ class RunJoiner {
   }
 
   Plan& plan_;
-  Plan listed_;  // as the rows have it, once `plan_` is being made anew
+  Plan listed_;  // as the rows have it; `plan_` is made anew
   ListPlaces& places_;
   Mistakes& mistakes_;
   std::vector<bool> dropped_;         // by listed cable: faulty, repeated, or in a run already

@@ -8,6 +8,7 @@
 
 #include "base/error.h"
 #include "base/hostlist.h"
+#include "base/sort_unique.h"
 #include "base/strings.h"
 #include "model/plan/host_profile.h"
 #include "plan/scheduler/host_tree.h"
@@ -181,8 +182,7 @@ void write_nccl_adapters(std::ostream& out, const SchedulerExport& job) {
       if (plan.ports[port].gpu != kNone) adapters.push_back(adapter_rule(rdma_name_of(job, port)));
     }
     if (adapters.empty()) continue;
-    std::ranges::sort(adapters, natural_less);
-    adapters.erase(std::unique(adapters.begin(), adapters.end()), adapters.end());
+    sort_unique(adapters, natural_less);
     // The second "=" asks for whole names: mlx5_1 would also match mlx5_10.
     text += fmt::format("{} NCCL_IB_HCA=={}\n", host_rule(plan.devices[id].name),
                         fmt::join(adapters, ","));

@@ -12,10 +12,6 @@
 namespace zaudit {
 namespace {
 
-uint8_t read_count_in_cage(const YamlNode& node, uint8_t fallback) {
-  return node ? 1U << node.choice({"1", "2", "4", "8"}) : fallback;
-}
-
 uint8_t read_plugs(const YamlNode& switches, std::string_view key) {
   const YamlNode node = switches[key];
   const uint8_t plugs = read_count_in_cage(node["plugs"], read_count_in_cage(switches["plugs"], 1));
@@ -43,6 +39,10 @@ FaceplateStyle read_faceplate_entry(const YamlNode& node, FaceplateStyle style) 
 }
 
 }  // namespace
+
+uint8_t read_count_in_cage(const YamlNode& node, uint8_t fallback) {
+  return node ? 1U << node.choice({"1", "2", "4", "8"}) : fallback;
+}
 
 void read_faceplates(const YamlNode& switches, Plan& plan) {
   plan.lane_plugs = switches["lane_plugs"].boolean_or(false);

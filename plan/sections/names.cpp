@@ -141,7 +141,7 @@ std::vector<uint32_t> read_cages(const YamlNode& node, std::set<uint32_t>& taken
 
 /// `breakout` and `speed`, where the node has them.
 PortAllocation read_port_mode(const YamlNode& node, PortAllocation mode) {
-  if (node["breakout"]) mode.breakout = 1U << node["breakout"].choice({"1", "2", "4", "8"});
+  mode.breakout = read_count_in_cage(node["breakout"], mode.breakout);
   if (node["speed"]) mode.speed_mbps = node["speed"].speed_mbps();
   return mode;
 }

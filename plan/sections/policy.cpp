@@ -136,9 +136,7 @@ Waiver read_waiver(const YamlNode& node) {
   if (waiver.finding.empty() && waiver.rule.empty()) {
     node.fail("a waiver names a finding by its id, or a rule (\"*\" for any) and a device pattern");
   }
-  if (node.has("severity")) {
-    waiver.severity = static_cast<Severity>(node["severity"].choice({"info", "warning", "error"}));
-  }
+  if (node.has("severity")) waiver.severity = node["severity"].choice<Severity>();
   for (const YamlNode& end : node["seen"].items()) waiver.seen.push_back(read_nonempty_text(end));
   if (node.has("until")) waiver.until = read_waiver_end(node["until"]);
   return waiver;

@@ -26,10 +26,12 @@ void read_listed_devices(const YamlNode& root, Plan& plan, Mistakes& mistakes);
 /// Refuses a design with a switch whose port names zaudit cannot generate.
 void require_known_port_names(const YamlNode& root, const Plan& plan);
 
+/// A number of lanes, ports or plugs: 1, 2, 4 or 8.
+uint8_t read_count_in_cage(const YamlNode& node, uint8_t fallback);
 /// `faceplate`, `plugs` and `lane_plugs`, once the devices have their roles.
 void read_faceplates(const YamlNode& switches, Plan& plan);
 
-/// `ignore`, `rewrite`, `rules`, `expect`, `waivers` and `acceptance`.
+/// `ignore`, `no_lldp`, `rewrite`, `rules`, `expect`, `waivers` and `acceptance`.
 Policy read_policy(const YamlNode& root);
 
 // These are called only where the file has the key, and once the plan's cables exist.
