@@ -106,7 +106,7 @@ PortConfig DeviceConfigs::port_config(PortId id) const {
                     .description = far_end_description(plan_, id),
                     .cage = config_name(plan_, port.cage.empty() ? port.name : port.cage, false),
                     .lane = port.lane,
-                    .breakout = std::max<uint32_t>(port.legs, 1),
+                    .breakout = port.legs,
                     .speed_mbps = plan_.cables[port.cable].speed_mbps,
                     .fec = is_standard_fec_mode(fec) ? fec : "",
                     .mtu = expected_value(&Expectation::mtu, {id}),

@@ -236,7 +236,7 @@ class InventoryBuilder {
     std::set<Text> planned;
     for (const Port& port : plan_.ports) planned.insert(port.name);
     std::set<std::string> keys;
-    for (const Text& name : planned) keys.insert(lower(canonical_port(nullptr, name)));
+    for (const Text& name : planned) keys.insert(canonical_port(nullptr, name));
     std::set<std::string> listed;
     for (const Machine& machine : machines_) {
       for (const HardwareAddress& address : machine.addresses) {
@@ -244,7 +244,7 @@ class InventoryBuilder {
       }
     }
     const auto is_planned = [&](const std::string& name) {
-      return keys.contains(lower(canonical_port(nullptr, name)));
+      return keys.contains(canonical_port(nullptr, name));
     };
     if (listed.empty() || std::ranges::any_of(listed, is_planned)) return;
     report(Severity::warning, "port-not-in-plan", {sheets_.front().first, ""},

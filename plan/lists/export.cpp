@@ -36,7 +36,7 @@ std::array<std::string, kCableNoteNames.size()> cable_notes(const Cable& cable) 
           cable.unlaid ? "planned" : ""};
 }
 
-// These came after the first release, so their columns are the last.
+// Their columns come last: scripts may count the others from the left.
 constexpr std::array kRunNoteNames = {"media", "length", "panel"};
 
 std::array<std::string, kRunNoteNames.size()> run_notes(const Cable& cable) {

@@ -38,7 +38,6 @@ std::string place_difference(std::string_view earlier, std::string_view later) {
 
 void add_unread_place(std::string& places, std::string_view word, std::string_view heading,
                       std::string_view value) {
-  if (value.empty()) return;
   for (const std::string_view field : {word, heading, value}) {
     places.append(field.substr(0, std::min<size_t>(60, field.find(kPlaceFieldEnd))));
     places += kPlaceFieldEnd;

@@ -3,7 +3,6 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <cmath>
 
 #include "base/hostlist.h"
 #include "base/strings.h"
@@ -128,7 +127,7 @@ int64_t YamlNode::integer_or(int64_t fallback, int64_t least, int64_t most) cons
 
 double YamlNode::decimal() const {
   const auto number = is_scalar() ? parse_decimal(value_->scalar) : std::nullopt;
-  if (!number || !std::isfinite(*number)) fail_expecting("a number");
+  if (!number) fail_expecting("a number");
   return *number;
 }
 
@@ -146,7 +145,7 @@ bool YamlNode::boolean_or(bool fallback) const {
 uint32_t YamlNode::speed_mbps() const {
   const auto speed = is_scalar() ? parse_speed(value_->scalar) : std::nullopt;
   // A bare 400 would be read as Mb/s, which nobody means.
-  if (!speed || *speed == 0 || (parse_decimal(value_->scalar) && *speed < 10'000)) {
+  if (!speed || (parse_decimal(value_->scalar) && *speed < 10'000)) {
     fail_expecting("a speed with its unit, such as 400G");
   }
   return *speed;
