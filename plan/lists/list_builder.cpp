@@ -155,12 +155,17 @@ void ListBuilder::require_room_for(size_t cables) const {
               fmt::format("it is over the limit of {} cables", with_commas(kMaxListedCables)));
 }
 
-CableId ListBuilder::connect(const End& a, const End& b, const ListedCable& listed) {
+CableId ListBuilder::append_cable(const End& a, const End& b, const ListedCable& listed) {
   require_room_for(plan_.cables.size() + 1);
   const CableId cable = plan_.add_cable(a.device, a.name.text, b.device, b.name.text);
   plan_.cables[cable].unlaid = listed.status == CableStatus::planned && !checks_planned_;
-  unread_.keep(cable, listed.unread);
   places_.cables.push_back(here_);
+  return cable;
+}
+
+CableId ListBuilder::connect(const End& a, const End& b, const ListedCable& listed) {
+  const CableId cable = append_cable(a, b, listed);
+  unread_.keep(cable, listed.unread);
   for (size_t side = 0; side < 2; ++side) {
     const End& end = side == 0 ? a : b;
     PortIndex& index = port_indexes_[end.device];
@@ -213,13 +218,7 @@ void ListBuilder::add_doubled_cable(const std::array<End, 2>& ends, const Listed
       mistakes_.add(std::move(mistake));
     }
   }
-  if (!may_be_segment) return;
-  require_room_for(id + size_t{1});
-  plan_.add_cable(ends[0].device, ends[0].name.text, ends[1].device, ends[1].name.text);
-  plan_.cables[id].unlaid = cable.status == CableStatus::planned && !checks_planned_;
-  places_.cables.push_back(here_);
-  take_speed(id, cable.speed);
-  take_notes(id, cable, false);
+  if (may_be_segment) take_details(append_cable(ends[0], ends[1], cable), cable, false);
 }
 
 /// Whether a row with the ends of an earlier cable is that cable again.
@@ -280,11 +279,7 @@ void ListBuilder::add_cable(const ListedCable& cable) {
     report(Severity::warning, "cable-to-own-device",
            fmt::format("{} joins two ports of one device", to_string(link_of(plan_, id))));
   }
-  if (cable.status != CableStatus::planned) plan_.cables[id].unlaid = false;
-  plan_.cables[id].infiniband |=
-      cable.says_infiniband || cable.infiniband || (protocols_ && !protocols_->ethernet);
-  take_speed(id, cable.speed);
-  take_notes(id, cable, reversed);
+  take_details(id, cable, reversed);
 }
 
 bool ListBuilder::has_device(std::string_view name) const {

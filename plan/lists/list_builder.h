@@ -122,6 +122,8 @@ class ListBuilder {
   bool is_whole(const ListedCable& cable);
   DeviceId device_named(std::string_view name);
   End locate(const ListedEnd& end);
+  CableId append_cable(const End& a, const End& b, const ListedCable& listed);
+  /// As append_cable, and the cable holds its ports against later rows.
   CableId connect(const End& a, const End& b, const ListedCable& listed);
   Mistake used_port(const End& end, const ListedCable& cable, size_t side) const;
   void add_doubled_cable(const std::array<End, 2>& ends, const ListedCable& cable);
@@ -132,6 +134,7 @@ class ListBuilder {
   /// In its one spelling; empty where the text is no address.
   std::string port_address(std::string_view text);
   void take_notes(CableId cable, const ListedCable& listed, bool reversed);
+  void take_details(CableId cable, const ListedCable& listed, bool reversed);
   bool is_news(std::string_view table, std::string_view subject);
 
   ListPlaces& places_;

@@ -109,6 +109,14 @@ void ListBuilder::take_notes(CableId cable, const ListedCable& listed, bool reve
   held = last_notes_;
 }
 
+void ListBuilder::take_details(CableId cable, const ListedCable& listed, bool reversed) {
+  if (listed.status != CableStatus::planned) plan_.cables[cable].unlaid = false;
+  plan_.cables[cable].infiniband |=
+      listed.says_infiniband || listed.infiniband || (protocols_ && !protocols_->ethernet);
+  take_speed(cable, listed.speed);
+  take_notes(cable, listed, reversed);
+}
+
 void ListBuilder::describe_device(const ListedDevice& device) {
   const auto known = folded_devices_.find(lower(device.name));
   if (known != folded_devices_.end()) describe(known->second, device);

@@ -170,6 +170,15 @@ TEST_CASE("a run through panels is one cable, however its rows are written") {
         joined({"row 3: port-used-twice"}));
 }
 
+TEST_CASE("a run through a panel is InfiniBand's if any of its rows says so") {
+  const std::string head = std::string(kFourColumns) + ",b_role,protocol\n";
+  for (const char* rows : {"a,3,pp,1,panel,IB\nb,7,pp,1,,\n", "a,3,pp,1,panel,\nb,7,pp,1,,IB\n"}) {
+    const Plan plan =
+        yaml_plan("cables: c.csv\nprotocols: [ethernet, infiniband]\n", {{"c.csv", head + rows}});
+    CHECK(plan.cables.at(0).infiniband);
+  }
+}
+
 TEST_CASE("media, length and panels come back from an export") {
   const Plan plan = list_plan(
       "c.csv",
