@@ -43,6 +43,18 @@ PanelSocket panel_socket(std::string_view name) {
   return socket;
 }
 
+/// The sum is a bare number where its parts are, as the list's other lengths then are too.
+void add_segment_length(const CableNotes& segment, CableNotes& run) {
+  if (run.length_m == 0 || segment.length_m == 0) {
+    run.length_m = 0;
+    run.length = {};
+    return;
+  }
+  run.length_m += segment.length_m;
+  const bool bare = is_digit(run.length.view().back()) && is_digit(segment.length.view().back());
+  run.length = bare ? fmt::format("{:g}", run.length_m) : format_length(run.length_m);
+}
+
 class RunJoiner {
  public:
   RunJoiner(Plan& plan, ListPlaces& places, Mistakes& mistakes)
@@ -158,8 +170,7 @@ class RunJoiner {
       for (const auto field : {&CableNotes::part, &CableNotes::shuffle, &CableNotes::media}) {
         if ((notes.*field).empty()) notes.*field = own.*field;
       }
-      notes.length_m = notes.length_m > 0 && own.length_m > 0 ? notes.length_m + own.length_m : 0;
-      notes.length = notes.length_m > 0 ? format_length(notes.length_m) : "";
+      add_segment_length(own, notes);
     }
     for (const auto field : CableNotes::kOfEachEnd) {
       if (!is_on_panel(start)) (notes.*field)[0] = (own.*field)[near];

@@ -179,6 +179,23 @@ TEST_CASE("a run through a panel is InfiniBand's if any of its rows says so") {
   }
 }
 
+TEST_CASE("a run's length has a unit only if its rows have one") {
+  const auto exported = [](const std::string& last_length) {
+    std::ostringstream out;
+    write_cable_list(
+        out,
+        list_plan("c.csv",
+                  std::string(kFourColumns) +
+                      ",b_role,length\nc,swp1,d,swp1,,2\na,swp1,pp,1,panel,5\nb,swp1,pp,1,," +
+                      last_length),
+        "csv");
+    return out.str();
+  };
+  CHECK_HAS(exported("30"), "c,swp1,d,swp1,2,\na,swp1,b,swp1,35,pp:1\n");
+  CHECK_HAS(exported("30m"), "a,swp1,b,swp1,35 m,pp:1\n");
+  CHECK_HAS(exported(""), "a,swp1,b,swp1,,pp:1\n");
+}
+
 TEST_CASE("media, length and panels come back from an export") {
   const Plan plan = list_plan(
       "c.csv",
