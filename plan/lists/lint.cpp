@@ -68,7 +68,10 @@ class PortLinter {
   }
 
   PortReading read(const Platform* platform, std::string_view name) {
-    PortReading reading{.key = key_of(platform, name), .logical = is_logical_port(platform, name)};
+    // P0.0 is printed on a chassis. A subinterface of the netdev p0 is in lower case.
+    const bool printed = name.size() > 1 && name[0] == 'P' && is_digit(name[1]);
+    PortReading reading{.key = key_of(platform, name),
+                        .logical = !printed && is_logical_port(platform, name)};
     const std::optional<CageSlot> slot = cage_slot(platform, name);
     if (slot && slot->lane && slot->cage != name) {
       // SONiC's Ethernet0 is a lane itself, and may well stand beside Ethernet4.

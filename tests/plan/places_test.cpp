@@ -152,6 +152,12 @@ TEST_CASE("power and console cords are left out") {
   CHECK(list_plan("c.csv", start + "s1,swp2,pdu,eth0,Connected,CAT6").cables.size() == 2);
 }
 
+TEST_CASE("a port such as P0.0 is not taken for a subinterface") {
+  const std::string head = "a_device,a_port,b_device,b_port\n";
+  CHECK(lint_of("c.csv", head + "s1,P0.0,pdu,3\ns1,P1.1,pdu,4\n").empty());
+  CHECK(joined(lint_of("c.csv", head + "h1,p0.100,s1,swp1\n")) == "row 2: logical-port");
+}
+
 TEST_CASE("a planned cable may wait, unless all are planned or the plan requires them") {
   const auto waiting = [](const Plan& plan) {
     return std::ranges::count_if(plan.cables, &Cable::unlaid);
