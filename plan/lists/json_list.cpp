@@ -23,8 +23,9 @@ void read_json_list(std::string_view content, ListBuilder& builder) {
     throw Error(builder.file(), "",
                 "expected cables as objects with a_device, a_port, b_device and b_port");
   }
-  for (const char* key : {"zcube", "clos", "switches", "hosts", "collect", "ignore", "rewrite",
-                          "rules", "expect", "waivers", "acceptance", "addresses"}) {
+  for (const char* key :
+       {"zcube", "clos", "switches", "hosts", "collect", "ignore", "rewrite", "rules", "expect",
+        "waivers", "acceptance", "addresses", "columns", "inventory", "no_lldp", "protocols"}) {
     if (!root[key]) continue;
     builder.report(Severity::warning, "left-out",
                    fmt::format("`{}` is not read in a list of cables; put it in a plan that names "

@@ -171,4 +171,12 @@ TEST_CASE("each export reads back as the same cables") {
   }
 }
 
+TEST_CASE("a JSON list warns of each key that only a plan has") {
+  const std::string start =
+      R"({"cables": [{"a_device": "a", "a_port": "1", "b_device": "b", "b_port": "1"}], ")";
+  for (const char* key : {"expect", "columns", "inventory", "no_lldp", "protocols"}) {
+    CHECK_HAS(joined(lint_of("c.json", start + key + R"(": "x"})")), "left-out");
+  }
+}
+
 }  // namespace zaudit::testing
