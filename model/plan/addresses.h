@@ -11,8 +11,7 @@ namespace zaudit {
 /// A switch's share of the plan's `addresses`.
 struct SwitchAddresses {
   IpPrefix prefix;  // over its links to GPUs; on a spine or core, its loopback address
-  IpPrefix group;   // over the switches of its group in its plane
-  /// The group that its GPUs send to: in a ZCube the other one, and in a Clos its own.
+  /// Over the group of its plane that its GPUs send to: in a ZCube the other, in a Clos its own.
   IpPrefix far_group;
   IpPrefix plane;
   uint32_t asn = 0;

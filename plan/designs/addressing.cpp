@@ -97,7 +97,6 @@ AddressPlan assign_addresses(const Plan& plan, const Layout& layout, const IpPre
     constexpr uint32_t kFirstIpv6RouterId = 0x0a000001;  // 10.0.0.1; only a name, never routed
     addresses.switches[id] = {
         .prefix = own,
-        .group = blocks.group_prefix(device.plane, device.group),
         .far_group = blocks.group_prefix(device.plane, far_group_of(device.group)),
         .plane = blocks.block(device.plane, 0, blocks.plane_size()),
         .asn = first_asn + serial,
