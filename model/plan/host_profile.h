@@ -21,7 +21,6 @@ struct ProfileGpu {
 
 /// Where a model of server has its GPUs and their NICs.
 struct HostProfile {
-  Text name;
   std::vector<ProfileGpu> gpus;  // as many as the design gives a host
 };
 

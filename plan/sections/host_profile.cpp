@@ -126,7 +126,7 @@ YamlNode named_profile(const YamlNode& node, Mistakes& mistakes) {
 void read_host_profile(const YamlNode& node, Plan& plan, Mistakes& mistakes) {
   if (plan.gpus() == 0) node.fail("a profile needs a design, which says what port serves each GPU");
   const YamlNode root = node.is_scalar() || node.has("file") ? named_profile(node, mistakes) : node;
-  root.allow_keys({"name", "gpus"});
+  root.allow_keys({"name", "gpus"});  // the name is only for people
   const std::vector<YamlNode> gpus = root["gpus"].items();
   if (gpus.size() != plan.gpus_per_host()) {
     node.fail(fmt::format("the profile has {}, but the design gives a host {}",
@@ -135,7 +135,7 @@ void read_host_profile(const YamlNode& node, Plan& plan, Mistakes& mistakes) {
   size_t ports_a_gpu = 1;
   for (const Port& port : plan.ports)
     ports_a_gpu = std::max<size_t>(ports_a_gpu, port.nic_port + 1);
-  HostProfile profile{.name = root["name"].text_or(node.is_scalar() ? node.text() : "")};
+  HostProfile profile;
   ProfileReader reader(ports_a_gpu);
   for (const YamlNode& gpu : gpus)
     profile.gpus.push_back(reader.read_gpu(gpu, profile.gpus.size()));
