@@ -15,8 +15,6 @@
 namespace zaudit {
 namespace {
 
-constexpr uint32_t kMostLanesInCage = 8;
-
 /// "1/0/7" of "FourHundredGigE1/0/7" and of "400GE1/0/7".
 std::string numbers_in_name(std::string_view name) {
   const size_t type_end = name.find_last_not_of("0123456789/");
@@ -106,14 +104,14 @@ void Faceplate::learn_lanes(const Device& device, const DeviceReport* report) {
     line_cards_ = std::ranges::any_of(device.ports, [&](PortId id) {
       const Text& name = plan_.ports[id].name;
       const auto slot = cage_slot(platform_, name);
-      return std::ranges::count(name.view(), '/') > 1 || (slot && slot->lane > kMostLanesInCage);
+      return std::ranges::count(name.view(), '/') > 1 || (slot && slot->lane > kLanesInCage);
     });
     return;
   }
   // Where only the device names its platform, the plan gives no ground for eight lanes a cage.
   lanes_ = style_->lanes != 0                   ? style_->lanes
            : has_four_lane_cages(plan_, device) ? 4
-           : device.platform != nullptr         ? kMostLanesInCage
+           : device.platform != nullptr         ? kLanesInCage
                                                 : 0;
   if (report == nullptr || style_->lanes != 0) return;
   std::map<int64_t, std::map<uint32_t, std::string_view>> by_cage;
@@ -127,7 +125,7 @@ void Faceplate::learn_lanes(const Device& device, const DeviceReport* report) {
     // A table may list only some of a cage's ports.
     if (lanes_ != 0 && first / lanes_ + 1 == cage) first -= first % lanes_;
     for (const auto& [lane, name] : ports) {
-      if (lane - first >= kMostLanesInCage) continue;
+      if (lane - first >= kLanesInCage) continue;
       aliased_[std::string(name)] = {
           fmt::format("{}{}", name.substr(0, name.find_first_of("0123456789")), first),
           std::to_string(cage), lane - first};
@@ -162,7 +160,7 @@ std::optional<Faceplate::Slot> Faceplate::slot_of(std::string_view port) const {
   const bool telling = slot->lane || port.starts_with("swp") || platform_from_port(port) != nullptr;
   if (platform_ == nullptr && !telling) return std::nullopt;
   const bool is_lane = slot->lane && *slot->lane >= first_lane_ &&
-                       *slot->lane - first_lane_ < kMostLanesInCage &&
+                       *slot->lane - first_lane_ < kLanesInCage &&
                        !(line_cards_ && std::ranges::count(port, '/') == 1);
   if (!is_lane) slot = CageSlot{std::string(port)};
   std::string path = numbers_in_name(slot->cage);
@@ -218,7 +216,7 @@ void Faceplate::learn_planned_cages(const Device& device) {
     const bool like_host =
         peer.role == Role::unknown && (peer.platform == nullptr || peer.platform->is_host);
     const Kind kind = {plan_.cables[port.cable].speed_mbps, like_host ? Role::host : peer.role};
-    const uint32_t whole = by_first_lane_ ? kMostLanesInCage : 1;
+    const uint32_t whole = by_first_lane_ ? kLanesInCage : 1;
     Use& use = uses.try_emplace(slot->path, Use{*slot, kind, whole}).first->second;
     use.stride = std::gcd(use.stride, slot->lane.value_or(0));
     use.last_lane = std::max(use.last_lane, slot->lane.value_or(0));
@@ -237,7 +235,7 @@ void Faceplate::learn_planned_cages(const Device& device) {
     last_lane = std::max(last_lane, use.last_lane);
   }
   for (auto& [path, use] : uses) {
-    Cage& cage = cages_[path] = {.number = number_of(use.slot), .stride = kMostLanesInCage};
+    Cage& cage = cages_[path] = {.number = number_of(use.slot), .stride = kLanesInCage};
     if (!is_split(use)) continue;
     if (const auto kind = kinds.find(use.kind); kind != kinds.end()) {
       std::tie(use.stride, use.last_lane) = kind->second;
@@ -255,7 +253,7 @@ void Faceplate::learn_spare_cages(const DeviceReport& report) {
   for (const PortFacts& row : report.ports.rows) {
     const std::optional<Slot> slot = slot_of(row.name);
     if (!slot || cages_.contains(slot->path)) continue;
-    auto& spare = spares.try_emplace(slot->path, *slot, kMostLanesInCage).first->second;
+    auto& spare = spares.try_emplace(slot->path, *slot, kLanesInCage).first->second;
     spare.second = std::gcd(spare.second, slot->lane.value_or(0));
     spare.first.lane = std::max(spare.first.lane, slot->lane);
   }

@@ -30,7 +30,7 @@ std::string fill_command(std::string_view form, const CageSetting& setting) {
       fmt::arg("present", setting.present), fmt::arg("module", path.substr(0, path.find('/'))),
       fmt::arg("number", path.substr(path.rfind('/') + 1)),
       fmt::arg("type", lower(setting.port.substr(0, setting.port.find_first_of("0123456789")))),
-      fmt::arg("legs", setting.legs), fmt::arg("lanes", PortPosition().lanes / setting.legs),
+      fmt::arg("legs", setting.legs), fmt::arg("lanes", kLanesInCage / setting.legs),
       fmt::arg("gbps", setting.speed_mbps / 1000));
 }
 

@@ -12,8 +12,6 @@
 namespace zaudit {
 namespace {
 
-constexpr uint32_t kLanesPerCage = 8;
-
 uint32_t first_lane(const PortPosition& at) {
   return at.lane * at.lanes / at.breakout;
 }
@@ -103,7 +101,7 @@ std::optional<CageSlot> sonic_slot(std::string_view port) {
   const auto number =
       port.starts_with(kType) ? small_number(port.substr(kType.size())) : std::nullopt;
   if (!number) return std::nullopt;
-  const uint32_t lane = *number % kLanesPerCage;
+  const uint32_t lane = *number % kLanesInCage;
   return CageSlot{fmt::format("Ethernet{}", *number - lane), lane};
 }
 

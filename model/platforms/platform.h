@@ -8,14 +8,17 @@
 
 namespace zaudit {
 
+/// Of an OSFP or QSFP-DD cage. None has more.
+constexpr uint32_t kLanesInCage = 8;
+
 /// Where a port is on a switch's faceplate.
 struct PortPosition {
   uint32_t cage = 1;      // from 1
   uint32_t lane = 0;      // from 0, below `breakout`
   uint32_t breakout = 1;  // ports in the cage: 1, 2, 4 or 8
-  uint32_t speed_mbps =
-      0;               // of this port; Comware and VRP put it into the name. 0 means 400G a cage
-  uint32_t lanes = 8;  // in the cage, for platforms that number ports by lane
+  /// Of this port; Comware and VRP put it into the name. 0 means 400G a cage.
+  uint32_t speed_mbps = 0;
+  uint32_t lanes = kLanesInCage;  // for platforms that number ports by lane
 };
 
 /// The cage that a port's name points to.

@@ -108,7 +108,7 @@ class SwitchPorts {
       const Platform* platform = plan.devices[id].platform;
       const std::string_view kind = platform == nullptr ? "" : platform->name;
       const auto& style = plan.devices[id].faceplate;
-      const uint32_t lanes = style && style->lanes != 0 ? style->lanes : PortPosition().lanes;
+      const uint32_t lanes = style && style->lanes != 0 ? style->lanes : kLanesInCage;
       std::vector<Port>& ports = faceplates_[{kind, lanes, load.gpu_ports, load.fabric_ports}];
       if (ports.empty()) ports = name_faceplate(platform, lanes, naming, load);
       plan.devices[id].ports.reserve(ports.size());

@@ -7,7 +7,6 @@ namespace zaudit {
 namespace {
 
 constexpr uint32_t kMostBreakoutCages = 256;
-constexpr uint32_t kMostBreakoutLegs = 8;
 
 std::optional<uint32_t> cage_named(const Platform& platform, std::string_view whole) {
   if (platform.port_name == nullptr) return std::nullopt;
@@ -27,7 +26,7 @@ std::optional<uint32_t> cage_named(const Platform& platform, std::string_view wh
 
 std::string leg_name(const Platform* platform, std::string_view whole, uint32_t leg,
                      uint32_t legs) {
-  if (legs > kMostBreakoutLegs || leg >= legs) return "";
+  if (legs > kLanesInCage || leg >= legs) return "";
   std::string agreed;
   for (const Platform& candidate : platforms()) {
     if (platform != nullptr ? platform != &candidate : candidate.is_host) continue;
