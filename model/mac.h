@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cstddef>
 #include <cstdint>
 #include <optional>
 #include <string>
@@ -8,6 +9,7 @@
 namespace zaudit {
 
 using Mac = uint64_t;
+constexpr size_t kMacOctets = 6;
 
 /// Reads a MAC address as any vendor spells one: aa:bb:cc:dd:ee:ff (leading zeros optional, or
 /// with dashes or blanks), aabb.ccdd.eeff, aabb-ccdd-eeff, aabbcc-ddeeff or aabbccddeeff.

@@ -18,7 +18,6 @@ namespace zaudit {
 namespace {
 
 constexpr std::string_view kHexDigits = "0123456789abcdef";
-constexpr size_t kOctetsOfMac = 6;
 /// They name nobody, and parsers need some of them.
 constexpr std::string_view kCommonNames =
     "localhost sonic cumulus switch router linux ubuntu debian huawei h3c hpe os10 admin root "
@@ -163,7 +162,7 @@ void Pseudonyms::learn_serials(std::string_view reply) {
 bool Pseudonyms::shows_original(const DeviceReport& report) const {
   bool shows = false;
   for_each_identity(report, [&](Identity /*kind*/, std::string_view value) {
-    shows = shows || (value.size() >= kOctetsOfMac && originals_.contains(std::string(value)));
+    shows = shows || (value.size() >= kMacOctets && originals_.contains(std::string(value)));
   });
   return shows;
 }
@@ -203,7 +202,7 @@ std::string Pseudonyms::replaced_hex(std::string_view id) {
   std::erase_if(digits, [](char c) { return !is_in_word(c); });
   if (is_common_hex(digits)) return std::string(id);
   return laid_out(id, stand_in("hex", digits, [&] {
-                    std::string drawn = digits.size() == 2 * kOctetsOfMac ? "0a" : "";
+                    std::string drawn = digits.size() == 2 * kMacOctets ? "0a" : "";
                     while (drawn.size() < digits.size()) drawn += random_of(kHexDigits);
                     return drawn;
                   }));

@@ -9,12 +9,12 @@
 #include "collectors/fleet/pseudonyms.h"
 #include "collectors/parse/words.h"
 #include "collectors/readers/snmp_walk.h"
+#include "model/mac.h"
 
 namespace zaudit {
 namespace {
 
 constexpr size_t kIpv4LengthInWalks = 4;
-constexpr size_t kMacLengthInWalks = 6;
 constexpr size_t kIpv6LengthInWalks = 16;
 
 /// How many of an OID's last numbers are an address. Absent for a table with addresses of a kind
@@ -30,7 +30,7 @@ std::optional<size_t> address_length_in(const std::string& oid) {
   static const RE2 kOfIpv4(R"(^1\.3\.6\.1\.2\.1\.(4\.22|15\.3)\.)");
   static const RE2 kOfMacs(R"(^1\.3\.6\.1\.2\.1\.17\.(4\.3|7\.1\.2\.2)\.)");
   if (RE2::PartialMatch(oid, kOfIpv4)) return kIpv4LengthInWalks;
-  if (RE2::PartialMatch(oid, kOfMacs)) return kMacLengthInWalks;
+  if (RE2::PartialMatch(oid, kOfMacs)) return kMacOctets;
   if (!RE2::PartialMatch(oid, kOfAnyFamily)) return 0;
   if (RE2::PartialMatch(oid, kEndsInZonedIpv6)) return std::nullopt;
   if (RE2::PartialMatch(oid, kEndsInIpv6)) return kIpv6LengthInWalks;
@@ -45,7 +45,7 @@ std::vector<unsigned char> numbers_of(std::string_view octets) {
 }  // namespace
 
 std::string Pseudonyms::replaced_address_octets(std::string octets) {
-  if (octets.size() == kMacLengthInWalks) return replaced_octets(octets);
+  if (octets.size() == kMacOctets) return replaced_octets(octets);
   const int family = octets.size() == kIpv4LengthInWalks ? AF_INET : AF_INET6;
   std::array<char, INET6_ADDRSTRLEN> text{};
   inet_ntop(family, octets.data(), text.data(), text.size());
@@ -80,7 +80,7 @@ std::string Pseudonyms::replaced_record(std::string_view type, std::string value
                           (value.size() == 1 + kIpv6LengthInWalks && value[0] == 2);
   if (has_family) {
     value = value[0] + replaced_address_octets(value.substr(1));
-  } else if (value.size() == (type == "64x" ? kIpv4LengthInWalks : kMacLengthInWalks)) {
+  } else if (value.size() == (type == "64x" ? kIpv4LengthInWalks : kMacOctets)) {
     value = replaced_address_octets(value);
   } else {
     value = replaced(value);

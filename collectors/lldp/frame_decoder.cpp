@@ -8,11 +8,10 @@
 #include "base/strings.h"
 #include "collectors/lldp/frame.h"
 #include "collectors/lldp/tlv.h"
+#include "model/mac.h"
 
 namespace zaudit {
 namespace {
-
-constexpr size_t kMacBytes = 6;
 
 std::string hex_pairs(std::string_view bytes) {
   std::string text;
@@ -41,7 +40,7 @@ std::string ip_address_text(std::string_view bytes) {
 }
 
 std::string id_text(IdSubtype subtype, std::string_view id) {
-  if (subtype == IdSubtype::mac && id.size() == kMacBytes) return hex_pairs(id);
+  if (subtype == IdSubtype::mac && id.size() == kMacOctets) return hex_pairs(id);
   if (subtype == IdSubtype::network_address) {
     if (std::string address = ip_address_text(id); !address.empty()) return address;
   }
@@ -117,7 +116,7 @@ std::optional<std::string_view> lldpdu_after(uint16_t ether_type, std::string_vi
 
 std::optional<std::string_view> lldpdu_in(std::string_view frame) {
   ByteReader reader(frame);
-  reader.take(2 * kMacBytes);
+  reader.take(2 * kMacOctets);
   const uint16_t ether_type = reader.u16();
   return lldpdu_after(ether_type, reader.rest());
 }

@@ -5,6 +5,7 @@
 #include "collectors/readers/mac_entries.h"
 #include "collectors/readers/snmp_walk.h"
 #include "model/ip_prefix.h"
+#include "model/mac.h"
 
 namespace zaudit {
 namespace {
@@ -64,7 +65,6 @@ bool is_bridge_mib(const Output& output) {
 
 void read_bridge_mib(const Output& output, DeviceReport& report) {
   constexpr int64_t kLearned = 3;
-  constexpr size_t kMacOctets = 6;
   const SnmpWalk walk(output.bytes);
   Table<MacEntry>& table = start_entries(report.macs);
   const std::string name = walk.column("dot1qTpFdbPort").empty() ? "dot1dTpFdb" : "dot1qTpFdb";

@@ -10,6 +10,7 @@
 #include "collectors/parse/output_limits.h"
 #include "collectors/parse/words.h"
 #include "collectors/readers/snmp_walk.h"
+#include "model/mac.h"
 #include "model/platforms/platform.h"
 
 namespace zaudit {
@@ -165,7 +166,6 @@ IdSubtype port_subtype_numbered(std::optional<int64_t> number) {
 }
 
 Text spelled_id(std::string_view octets, IdSubtype subtype) {
-  constexpr size_t kMacOctets = 6;
   const SnmpValue value{std::string(octets)};
   Text text = value.text();
   const bool is_binary = printable(text) != text.view() || contains(text, "\\x");

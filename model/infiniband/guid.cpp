@@ -5,6 +5,7 @@
 #include <charconv>
 
 #include "base/strings.h"
+#include "model/mac.h"
 
 namespace zaudit {
 namespace {
@@ -20,7 +21,7 @@ std::optional<Guid> guid_of_digits(std::string_view digits) {
 
 std::optional<Guid> parse_guid(std::string_view text) {
   constexpr size_t kDigits = 16;
-  constexpr size_t kMacDigits = 12;
+  constexpr size_t kMacDigits = 2 * kMacOctets;
   text = trim(text);
   if (text.starts_with("0x") || text.starts_with("0X")) return guid_of_digits(text.substr(2));
   if (text.size() > kMacDigits && text.size() <= kDigits) return guid_of_digits(text);
