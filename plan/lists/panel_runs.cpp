@@ -43,6 +43,18 @@ PanelSocket panel_socket(std::string_view name) {
   return socket;
 }
 
+/// The sum is a bare number where its parts are, as the list's other lengths then are too.
+void add_segment_length(const CableNotes& segment, CableNotes& run) {
+  if (run.length_m == 0 || segment.length_m == 0) {
+    run.length_m = 0;
+    run.length = {};
+    return;
+  }
+  run.length_m += segment.length_m;
+  const bool bare = is_digit(run.length.view().back()) && is_digit(segment.length.view().back());
+  run.length = bare ? fmt::format("{:g}", run.length_m) : format_length(run.length_m);
+}
+
 class RunJoiner {
  public:
   RunJoiner(Plan& plan, ListPlaces& places, Mistakes& mistakes)
@@ -50,8 +62,8 @@ class RunJoiner {
 
   void run() {
     settle_doubled_ports();
-    pair_panel_ports();
     listed_ = plan_;
+    pair_panel_ports();
     plan_.clear_cabling();
     for (Device device : listed_.devices) {
       device.ports.clear();
@@ -72,11 +84,10 @@ class RunJoiner {
  private:
   using PortKey = std::pair<DeviceId, std::string>;
 
-  const Plan& listed() const { return listed_.cables.empty() ? plan_ : listed_; }
-  bool is_on_panel(PortId port) const { return listed().device_of(port).role == Role::panel; }
+  bool is_on_panel(PortId port) const { return listed_.device_of(port).role == Role::panel; }
 
   PortKey key_of(PortId port) const {
-    const Port& end = listed().ports[port];
+    const Port& end = listed_.ports[port];
     if (!is_on_panel(port)) return {end.device, canonical_port(nullptr, end.name)};
     const std::string number = lower(panel_socket(end.name).number);
     const auto value = parse_integer(number);
@@ -159,8 +170,7 @@ class RunJoiner {
       for (const auto field : {&CableNotes::part, &CableNotes::shuffle, &CableNotes::media}) {
         if ((notes.*field).empty()) notes.*field = own.*field;
       }
-      notes.length_m = notes.length_m > 0 && own.length_m > 0 ? notes.length_m + own.length_m : 0;
-      notes.length = notes.length_m > 0 ? format_length(notes.length_m) : "";
+      add_segment_length(own, notes);
     }
     for (const auto field : CableNotes::kOfEachEnd) {
       if (!is_on_panel(start)) (notes.*field)[0] = (own.*field)[near];
@@ -209,7 +219,7 @@ class RunJoiner {
   }
 
   Plan& plan_;
-  Plan listed_;  // as the rows have it, once `plan_` is being made anew
+  Plan listed_;  // as the rows have it; `plan_` is made anew
   ListPlaces& places_;
   Mistakes& mistakes_;
   std::vector<bool> dropped_;         // by listed cable: faulty, repeated, or in a run already
