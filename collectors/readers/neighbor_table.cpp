@@ -24,8 +24,8 @@ void drop_placeholder(Text& field) {
   }
 }
 
-IdSubtype subtype_among(const std::array<IdSubtype, 7>& subtypes, std::optional<int64_t> number) {
-  return number >= 1 && number <= std::ssize(subtypes) ? subtypes[*number - 1] : IdSubtype::unknown;
+IdSubtype subtype_among(const IdSubtypes& subtypes, std::optional<int64_t> number) {
+  return number >= 0 && number < std::ssize(subtypes) ? subtypes[*number] : IdSubtype::unknown;
 }
 
 }  // namespace
@@ -139,8 +139,8 @@ IdSubtype subtype_named(std::string_view words) {
        {"local", IdSubtype::local},
        {"network", IdSubtype::network_address},
        {"ip", IdSubtype::network_address},
-       {"portcomponent", IdSubtype::port_component},
-       {"chassiscomponent", IdSubtype::chassis_component},
+       {"portcomp", IdSubtype::port_component},
+       {"chassiscomp", IdSubtype::chassis_component},
        {"agent", IdSubtype::agent_circuit}});
   std::string key = lower(words.substr(words.rfind(':') + 1));
   std::erase_if(key, std::not_fn(is_letter));
@@ -151,17 +151,11 @@ IdSubtype subtype_named(std::string_view words) {
 }
 
 IdSubtype chassis_subtype_numbered(std::optional<int64_t> number) {
-  using enum IdSubtype;
-  return subtype_among({chassis_component, interface_alias, port_component, mac, network_address,
-                        interface_name, local},
-                       number);
+  return subtype_among(kChassisSubtypes, number);
 }
 
 IdSubtype port_subtype_numbered(std::optional<int64_t> number) {
-  using enum IdSubtype;
-  return subtype_among(
-      {interface_alias, port_component, mac, network_address, interface_name, agent_circuit, local},
-      number);
+  return subtype_among(kPortSubtypes, number);
 }
 
 Text spelled_id(std::string_view octets, IdSubtype subtype) {

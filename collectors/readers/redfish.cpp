@@ -10,6 +10,7 @@
 #include <set>
 
 #include "collectors/parse/words.h"
+#include "collectors/readers/neighbor_table.h"
 #include "collectors/readers/own_identity.h"
 #include "collectors/readers/port_values.h"
 
@@ -39,16 +40,6 @@ std::string adapter_port_name(std::string_view path) {
 /// An HGX tray has a system and a manager of its own, which are not the server's.
 bool is_of_gpu_tray(std::string_view path) {
   return contains(path, "/HGX_");
-}
-
-IdSubtype redfish_subtype(std::string_view word) {
-  static const std::map<std::string_view, IdSubtype> kSubtypes = {
-      {"ChassisComp", IdSubtype::chassis_component}, {"IfAlias", IdSubtype::interface_alias},
-      {"PortComp", IdSubtype::port_component},       {"MacAddr", IdSubtype::mac},
-      {"NetworkAddr", IdSubtype::network_address},   {"IfName", IdSubtype::interface_name},
-      {"AgentId", IdSubtype::agent_circuit},         {"LocalAssign", IdSubtype::local}};
-  const auto found = kSubtypes.find(word);
-  return found == kSubtypes.end() ? IdSubtype::unknown : found->second;
 }
 
 /// "31:2F:31" as "1/1". What does not spell printable text is kept as it is.
@@ -235,8 +226,8 @@ class RedfishReader {
                  .system_name = stated_text(received["SystemName"].string()),
                  .system_description = stated_text(received["SystemDescription"].string()),
                  .management_address = stated_text(received["ManagementAddressIPv4"].string()),
-                 .chassis_subtype = redfish_subtype(received["ChassisIdSubtype"].string()),
-                 .port_subtype = redfish_subtype(received["PortIdSubtype"].string())};
+                 .chassis_subtype = subtype_named(received["ChassisIdSubtype"].string()),
+                 .port_subtype = subtype_named(received["PortIdSubtype"].string())};
     // A name of six letters has as many octets as a MAC.
     row.port_id =
         row.port_subtype == IdSubtype::mac ? stated_mac(port_id) : text_of_octets(port_id);
