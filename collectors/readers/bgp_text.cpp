@@ -123,9 +123,7 @@ void read_bgp_peer_table(const Output& output, DeviceReport& report) {
 }
 
 bool is_bgp_mib(const Output& output) {
-  return (contains(output.bytes, ".3.6.1.2.1.15.3.1.2.") ||
-          contains(output.bytes, "bgpPeerState.")) &&
-         is_snmp_walk(output.bytes);
+  return is_walk_of(output.bytes, {".3.6.1.2.1.15.3.1.2.", "bgpPeerState."});
 }
 
 Text address_in_mib(const SnmpValue& value) {

@@ -9,12 +9,6 @@
 namespace zaudit {
 namespace {
 
-/// Whether a walk names one of these tables, by name or by number.
-bool walks_any(const Output& output, std::initializer_list<const char*> marks) {
-  return is_snmp_walk(output.bytes) &&
-         std::ranges::any_of(marks, [&](const char* mark) { return contains(output.bytes, mark); });
-}
-
 Text interface_name(const SnmpWalk& walk, std::optional<int64_t> index) {
   if (!index) return {};
   const Oid row = {static_cast<uint32_t>(*index)};
@@ -30,8 +24,8 @@ Text address_in_index(std::span<const uint32_t> octets) {
 }
 
 bool is_ip_mib(const Output& output) {
-  return walks_any(output, {".6.1.2.1.4.22.1.2.", ".6.1.2.1.4.35.1.4.", "ipNetToMediaPhysAddress",
-                            "ipNetToPhysicalPhysAddress"});
+  return is_walk_of(output.bytes, {".6.1.2.1.4.22.1.2.", ".6.1.2.1.4.35.1.4.",
+                                   "ipNetToMediaPhysAddress", "ipNetToPhysicalPhysAddress"});
 }
 
 void read_ip_mib(const Output& output, DeviceReport& report) {
@@ -59,7 +53,8 @@ void read_ip_mib(const Output& output, DeviceReport& report) {
 }
 
 bool is_bridge_mib(const Output& output) {
-  return walks_any(output, {".6.1.2.1.17.4.3.1.2.", ".6.1.2.1.17.7.1.2.2.1.2.", "TpFdbPort."});
+  return is_walk_of(output.bytes,
+                    {".6.1.2.1.17.4.3.1.2.", ".6.1.2.1.17.7.1.2.2.1.2.", "TpFdbPort."});
 }
 
 void read_bridge_mib(const Output& output, DeviceReport& report) {

@@ -132,11 +132,8 @@ void read_if_mib(const Output& output, DeviceReport& report) {
 }
 
 bool is_if_mib(const Output& output) {
-  constexpr auto kNameColumns = std::to_array<std::string_view>(
-      {"ifDescr", "ifName", "2.1.2.2.1.2.", "2.1.31.1.1.1.1.", "mib-2.31.1.1.1.1."});
-  return is_snmp_walk(output.bytes) && std::ranges::any_of(kNameColumns, [&](auto column) {
-           return contains(output.bytes, column);
-         });
+  return is_walk_of(output.bytes,
+                    {"ifDescr", "ifName", "2.1.2.2.1.2.", "2.1.31.1.1.1.1.", "mib-2.31.1.1.1.1."});
 }
 
 }  // namespace

@@ -220,10 +220,8 @@ void read_lldp_mib(const Output& output, DeviceReport& report) {
 }
 
 bool is_lldp_mib(const Output& output) {
-  return is_snmp_walk(output.bytes) &&
-         (contains(output.bytes, "0.8802.1.1.2.1.") || contains(output.bytes, "lldpRem") ||
-          contains(output.bytes, "lldpLoc") || contains(output.bytes, "lldpV2") ||
-          contains(output.bytes, "3.111.2.802.1.1.13.1."));
+  return is_walk_of(output.bytes,
+                    {"0.8802.1.1.2.1.", "lldpRem", "lldpLoc", "lldpV2", "3.111.2.802.1.1.13.1."});
 }
 
 }  // namespace

@@ -95,8 +95,7 @@ bool is_identity_json(const Output& output) {
 }
 
 bool is_entity_mib(const Output& output) {
-  return is_snmp_walk(output.bytes) && (contains(output.bytes, ".6.1.2.1.47.1.1.1.1.11.") ||
-                                        contains(output.bytes, "entPhysicalSerialNum."));
+  return is_walk_of(output.bytes, {".6.1.2.1.47.1.1.1.1.11.", "entPhysicalSerialNum."});
 }
 
 void read_entity_mib(const Output& output, DeviceReport& report) {

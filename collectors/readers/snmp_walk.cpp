@@ -138,6 +138,11 @@ bool is_snmp_walk(std::string_view text) {
                              });
 }
 
+bool is_walk_of(std::string_view text, std::initializer_list<std::string_view> marks) {
+  return is_snmp_walk(text) &&
+         std::ranges::any_of(marks, [&](std::string_view mark) { return contains(text, mark); });
+}
+
 SnmpWalk::SnmpWalk(std::string_view text) {
   const auto lines = split_lines(text);
   size_t unreadable = 0;

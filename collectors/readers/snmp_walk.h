@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <initializer_list>
 #include <map>
 #include <optional>
 #include <string>
@@ -32,11 +33,13 @@ struct SnmpCell {
 
 /// Whether some text is an snmprec file or the output of snmpwalk.
 bool is_snmp_walk(std::string_view text);
+/// Whether it is, and holds one of these parts of a table's name or OID.
+bool is_walk_of(std::string_view text, std::initializer_list<std::string_view> marks);
 
 /// A saved walk: snmprec lines (`OID|type|value`), or what snmpwalk prints with numeric OIDs or
-/// with the names of SNMPv2-MIB, IF-MIB, EtherLike-MIB and LLDP-MIB. Lines may be in any order, and
-/// of a repeated OID the first counts. A last value with no line end is left out, as it may be half
-/// of one. A `column` is a name in those MIBs or a numeric OID.
+/// with the names that parse_oid knows. Lines may be in any order, and of a repeated OID the first
+/// counts. A last value with no line end is left out, as it may be half of one. A `column` is one
+/// of those names or a numeric OID.
 class SnmpWalk {
  public:
   explicit SnmpWalk(std::string_view text);
