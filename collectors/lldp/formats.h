@@ -10,4 +10,7 @@ extern const Format kLldpdKeyvalue;
 extern const Format kLldpdPlain;
 extern const Format kPcap, kPcapng;
 
+/// Whether the text has this line with a rule below it, as lldpd's output for people has.
+bool has_ruled_heading(std::string_view text, std::string_view heading);
+
 }  // namespace zaudit

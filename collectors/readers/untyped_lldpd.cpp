@@ -1,17 +1,11 @@
 // Enterprise SONiC and Open vSwitch print lldpd's layout with other headings, and IDs of no type.
+#include "collectors/lldp/formats.h"
 #include "collectors/parse/words.h"
 #include "collectors/readers/formats.h"
 #include "collectors/readers/neighbor_table.h"
 
 namespace zaudit {
 namespace {
-
-/// Whether the text has this line, with a rule below it.
-bool has_ruled_heading(std::string_view text, std::string_view heading) {
-  const size_t at = text.find(heading);
-  return at != std::string_view::npos &&
-         trim(text.substr(at + heading.size(), 64)).starts_with("----------");
-}
 
 void read_untyped_lldpd(std::string_view platform, const Output& output, DeviceReport& report) {
   NeighborTable table(platform);

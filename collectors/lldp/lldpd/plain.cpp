@@ -125,12 +125,9 @@ bool read_plain_section(std::string_view heading, PlainLines lines, DeviceReport
 }
 
 bool is_lldpd_plain(const Output& output) {
-  for (const std::string_view heading : {kPlainNeighbors, kPlainInterfaces, kPlainChassis}) {
-    const size_t at = output.bytes.find(heading);
-    if (at == std::string_view::npos) continue;
-    if (trim(output.bytes.substr(at + heading.size(), 64)).starts_with("----------")) return true;
-  }
-  return false;
+  return has_ruled_heading(output.bytes, kPlainNeighbors) ||
+         has_ruled_heading(output.bytes, kPlainInterfaces) ||
+         has_ruled_heading(output.bytes, kPlainChassis);
 }
 
 void read_lldpd_plain(const Output& output, DeviceReport& report) {
@@ -153,6 +150,12 @@ void read_lldpd_plain(const Output& output, DeviceReport& report) {
 }
 
 }  // namespace
+
+bool has_ruled_heading(std::string_view text, std::string_view heading) {
+  const size_t at = text.find(heading);
+  return at != std::string_view::npos &&
+         trim(text.substr(at + heading.size(), 64)).starts_with("----------");
+}
 
 const Format kLldpdPlain{"lldpd-plain", Syntax::text, is_lldpd_plain, read_lldpd_plain};
 
