@@ -21,6 +21,10 @@ std::string_view leading_run(std::string_view text, std::string_view characters)
   return text.substr(0, text.find_first_not_of(characters));
 }
 
+void add_lane(std::vector<double>& lanes, std::optional<double> value) {
+  if (value && lanes.size() < kMostLanes) lanes.push_back(*value);
+}
+
 }  // namespace
 
 Text stated_text(std::string_view text) {
@@ -103,21 +107,16 @@ void read_link_status(PortFacts& port, std::string_view status) {
 }
 
 void add_rx_lane(PortFacts& port, std::string_view power) {
-  std::vector<double>& lanes = port.readings.rx_power_dbm;
-  const std::optional<double> dbm = stated_dbm(power);
-  if (dbm && lanes.size() < kMostLanes) lanes.push_back(*dbm);
+  add_lane(port.readings.rx_power_dbm, stated_dbm(power));
 }
 
 void add_tx_lane(PortFacts& port, std::string_view power) {
-  std::vector<double>& lanes = port.readings.tx_power_dbm;
-  const std::optional<double> dbm = stated_dbm(power);
-  if (dbm && lanes.size() < kMostLanes) lanes.push_back(*dbm);
+  add_lane(port.readings.tx_power_dbm, stated_dbm(power));
 }
 
 void add_bias_lane(PortFacts& port, std::string_view current) {
-  std::vector<double>& lanes = port.readings.tx_bias_ma;
   const std::optional<double> ma = parse_decimal(leading_run(current, "0123456789."));
-  if (ma && *ma < 10'000 && lanes.size() < kMostLanes) lanes.push_back(std::round(*ma * 100) / 100);
+  if (ma && *ma < 10'000) add_lane(port.readings.tx_bias_ma, std::round(*ma * 100) / 100);
 }
 
 std::optional<double> stated_celsius(std::string_view text) {

@@ -94,6 +94,14 @@ class Walker {
     return walked;
   }
 
+  /// For tables of which a part would pass for the whole: a cut is a failure.
+  Walked walk_whole(const std::vector<Oid>& roots) {
+    Walked walked = walk(roots);
+    if (!walked.failure && !walked.cut.empty())
+      walked.failure = {FailureCause::cut_off, walked.cut};
+    return walked;
+  }
+
  private:
   // Rows need not come in order: some agents sort their indexes wrongly, and still give them all.
   std::optional<Failure> walk_subtree(const Oid& root, int& bulk, Walked& walked) {
@@ -140,8 +148,7 @@ void walk_more_tables(const Target& target, Walker& walker, Walked& all, Fetched
   const size_t before = all.records.size();
   for (const auto& [table, name, subtrees] : table_mibs()) {
     if (std::ranges::count(tables, table) == 0) continue;
-    Walked more = walker.walk(subtrees);
-    if (!more.failure && !more.cut.empty()) more.failure = {FailureCause::cut_off, more.cut};
+    Walked more = walker.walk_whole(subtrees);
     if (more.failure || more.records.empty()) {
       fetched.replies.push_back({{.table = table,
                                   .name = std::string(name_of(table)),
@@ -186,9 +193,7 @@ Fetched walk_agent(const Target& target, const SnmpNext& next) {
   }
   all.records.merge(system.records);
 
-  // Half a port table would pass for a whole one, so it is kept whole or not at all.
-  Walked ports = walker.walk(port_subtrees());
-  if (!ports.failure && !ports.cut.empty()) ports.failure = {FailureCause::cut_off, ports.cut};
+  Walked ports = walker.walk_whole(port_subtrees());
   if (!ports.failure) all.records.merge(ports.records);
 
   if (target.wanted.health && !ports.failure) {

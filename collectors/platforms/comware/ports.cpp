@@ -114,7 +114,7 @@ void read_comware_power(PortFacts& port, const KeyValueBlock& block) {
       if (has_power) port.tx_low_alarm_dbm = stated_dbm(words.back());
     } else {
       if (has_heat) set_if_stated(port.readings.temperature_c, stated_celsius(words[0]));
-      if (!has_power || words.size() < 3) continue;
+      if (!has_power) continue;
       add_bias_lane(port, words[words.size() - 3]);
       add_rx_lane(port, power);
       add_tx_lane(port, words.back());
