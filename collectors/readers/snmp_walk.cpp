@@ -129,17 +129,13 @@ Text SnmpValue::mac() const {
   return format_mac(mac);
 }
 
-bool is_snmp_walk(std::string_view text) {
-  constexpr size_t kSearchedBytes = 4096;
-  return std::ranges::any_of(split_lines(text.substr(0, kSearchedBytes)),
-                             [](std::string_view line) {
-                               const auto start = split_walk_line(line);
-                               return start && !start->rest.empty();
-                             });
-}
-
 bool is_walk_of(std::string_view text, std::initializer_list<std::string_view> marks) {
-  return is_snmp_walk(text) &&
+  constexpr size_t kSearchedBytes = 4096;
+  const auto gives_value = [](std::string_view line) {
+    const auto start = split_walk_line(line);
+    return start && !start->rest.empty();
+  };
+  return std::ranges::any_of(split_lines(text.substr(0, kSearchedBytes)), gives_value) &&
          std::ranges::any_of(marks, [&](std::string_view mark) { return contains(text, mark); });
 }
 

@@ -31,9 +31,8 @@ struct SnmpCell {
   const SnmpValue* value = nullptr;
 };
 
-/// Whether some text is an snmprec file or the output of snmpwalk.
-bool is_snmp_walk(std::string_view text);
-/// Whether it is, and holds one of these parts of a table's name or OID.
+/// Whether some text is an snmprec file or the output of snmpwalk, and holds one of these parts of
+/// a name or an OID.
 bool is_walk_of(std::string_view text, std::initializer_list<std::string_view> marks);
 
 /// A saved walk: snmprec lines (`OID|type|value`), or what snmpwalk prints with numeric OIDs or
