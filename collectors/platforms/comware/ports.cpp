@@ -22,12 +22,13 @@ void read_comware_brief(const Output& output, DeviceReport& report) {
   for (const std::string_view line : ended_lines(output.bytes)) {
     const std::vector<std::string_view> words = split_words(line);
     if (words.size() < 2) continue;
-    if (words[0] == "Interface") has_speed = words[2] == "Speed";
+    const std::string_view third = words.size() > 2 ? words[2] : "";
+    if (words[0] == "Interface") has_speed = third == "Speed";
     if (!is_port_word(words[0])) continue;
     PortFacts& port = table[words[0]];
     port.enabled = words[1] != "ADM";
     port.link_up = words[1] == "UP";
-    if (has_speed) port.speed_mbps = stated_speed(words[2]);
+    if (has_speed) port.speed_mbps = stated_speed(third);
   }
   table.store_list(output, report);
 }

@@ -323,5 +323,12 @@ TEST_CASE("a module that measures nothing has no light to judge") {
   CHECK(shown_port(report, "Ethernet1") == "module_present=true");
 }
 
+TEST_CASE("a line of Comware's brief table may end after its second word") {
+  const DeviceReport report = read_one(
+      "Link: ADM - administratively down; Stby - standby\nInterface Link\n"
+      "Interface Link Speed\nGE1/0/1 UP\n");
+  CHECK(shown_port(report, "GE1/0/1") == kUp);
+}
+
 }  // namespace
 }  // namespace zaudit::testing
