@@ -1,13 +1,20 @@
+#include <algorithm>
+
+#include "base/strings.h"
 #include "collectors/parse/key_values.h"
 #include "collectors/platforms/cumulus/formats.h"
 #include "collectors/readers/mac_entries.h"
+#include "model/mac.h"
 
 namespace zaudit {
 namespace {
 
+/// Not every reply names the bridge in its rows, and the action `dynamic` may stand among them.
 bool is_nvue_macs(const Output& output) {
-  const std::vector<JsonMember> rows = output.json.members();
-  return !rows.empty() && rows[0].value["mac"] && rows[0].value["bridge-domain"];
+  return std::ranges::any_of(output.json.members(), [](const JsonMember& row) {
+    return (parse_integer(row.key) || parse_mac(row.key)) && row.value["mac"].is_string() &&
+           row.value["interface"].is_string();
+  });
 }
 
 void read_nvue_macs(const Output& output, DeviceReport& report) {

@@ -188,4 +188,12 @@ TEST_CASE("the samples of ARP, ND and MAC tables read right") {
   CHECK(read("serials/eos-show-inventory.txt").serial == "JPE13120702");
 }
 
+TEST_CASE("NVUE's MAC table is known without the name of its bridge, under either kind of key") {
+  for (const char* key : {"7", "02:00:00:00:00:0a"}) {
+    const DeviceReport report = report_of_entries(fmt::format(
+        R"({{"dynamic": {{}}, "{}": {{"interface": "swp1", "mac": "02:00:00:00:00:0a"}}}})", key));
+    CHECK(entries_in_words(report.macs) == "swp1 0a");
+  }
+}
+
 }  // namespace zaudit::testing
