@@ -48,7 +48,8 @@ void read_nvue_interfaces(const Output& output, DeviceReport& report) {
     }
     port.if_index = stated_size(entry["ifindex"].text());
     port.description = entry["description"].text();
-    const JsonValue module = entry["pluggable"];
+    // Cumulus Linux 5.11 brought the second name.
+    const JsonValue module = entry[entry["pluggable"] ? "pluggable" : "transceiver"];
     port.module_vendor = stated_text(module["vendor-name"].string());
     port.module_part = stated_text(module["vendor-pn"].string());
     port.module_serial = stated_text(module["vendor-sn"].string());

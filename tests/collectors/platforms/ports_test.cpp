@@ -330,5 +330,15 @@ TEST_CASE("a line of Comware's brief table may end after its second word") {
   CHECK(shown_port(report, "GE1/0/1") == kUp);
 }
 
+TEST_CASE("NVUE gives a port's module under either of its names") {
+  for (const char* key : {"pluggable", "transceiver"}) {
+    const DeviceReport report = read_one(fmt::format(
+        R"({{"swp1": {{"link": {{"oper-status": "up"}}, "{}": {{"vendor-name": "Acme",
+            "vendor-pn": "DR4-400", "vendor-sn": "SN001"}}}}}})",
+        key));
+    CHECK(shown_port(report, "swp1") == kAcme + " link_up=true module_present=true");
+  }
+}
+
 }  // namespace
 }  // namespace zaudit::testing
