@@ -45,6 +45,21 @@ bool is_port_count_of_switch(uint32_t ports) {
   return ports >= kQuantum3 || std::ranges::count(kCounts, ports) > 0;
 }
 
+/// How many ports a switch has at least, by its model or by the label of one of them. A Quantum-2
+/// labels a port ASIC/CAGE/PORT, and adds /SPLIT in split mode.
+uint32_t fewest_ports_of_switch(std::string_view description, std::string_view label) {
+  const auto slashes = std::ranges::count(label, '/');
+  if (slashes >= 3) return 128;
+  if (slashes == 2 || contains(description, ":MQM9") || description.starts_with("Quantum-2 "))
+    return 64;
+  return contains(description, ":MQM8") || description.starts_with("Quantum ") ? 40 : 0;
+}
+
+bool ends_switch(const DumpedEnd& port, std::string_view label) {
+  return is_port_count_of_switch(port.number) &&
+         port.number >= fewest_ports_of_switch(port.description, label);
+}
+
 bool is_net_dump(const Output& output) {
   return contains(line_with(output.bytes, "Neighbor Guid"), "IB#");
 }
@@ -56,6 +71,7 @@ void read_net_dump(const Output& output, DeviceReport& report) {
   // A peer's port is given by its label, and that port's own line has the number.
   std::map<std::pair<Guid, std::string_view>, uint16_t> numbers;
   std::vector<std::string_view> peer_labels;
+  std::string_view last_label;
   for (const std::string_view whole_line : split_lines(output.bytes)) {
     const std::string_view line = trim(whole_line);
     if (line.starts_with('"')) node = read_switch_heading(line);
@@ -77,12 +93,13 @@ void read_net_dump(const Output& output, DeviceReport& report) {
       if (description) port.peer = {dumped_guid(cell("Neighbor Guid")), 0, {}, *description};
       if (port.peer.guid == 0) dump.doubt("a port is up, and its neighbour did not answer");
     }
-    numbers[{node.guid, cell("#")}] = port.own.number;
+    last_label = cell("#");
+    numbers[{node.guid, last_label}] = port.own.number;
     peer_labels.push_back(cell("N#"));
     dump.add(port);
   }
   // The cut of an earlier switch shows, since a later one is linked to it.
-  if (!dump.ports().empty() && !is_port_count_of_switch(dump.ports().back().own.number)) {
+  if (!dump.ports().empty() && !ends_switch(dump.ports().back().own, last_label)) {
     dump.doubt("it is cut short within the ports of a switch");
   }
   for (size_t i = 0; i < peer_labels.size(); ++i) {

@@ -224,5 +224,26 @@ TEST_CASE("GUIDs, node descriptions and port labels are read in each spelling") 
   CHECK(read_adapter_port("IB Port 3").adapter == "IB Port 3");
 }
 
+TEST_CASE("a net_dump that ends at a smaller switch's last port is cut short") {
+  const auto is_whole = [](const char* description, const char* label, int number) {
+    const DeviceReport report =
+        read_one(fmt::format("\"{}\", Mellanox, 0x100, LID 1\n"
+                             "# : IB# : Sta : PhysSta : Neighbor Guid : N# : Neighbor Description\n"
+                             "{} : {} : ACT : LINK UP : 0xa10 : 1 : \"gpu01 mlx5_0\"\n",
+                             description, label, number));
+    REQUIRE(report.infiniband.status.has_rows());
+    return report.infiniband.status.state == TableState::complete;
+  };
+  CHECK(is_whole("leaf1", "36", 36));
+  CHECK_FALSE(is_whole("MF0;leaf1:MQM8700/U1", "36", 36));
+  CHECK_FALSE(is_whole("Quantum Mellanox Technologies", "32", 32));
+  CHECK(is_whole("MF0;leaf1:MQM8700/U1", "40", 40));
+  CHECK_FALSE(is_whole("MF0;leaf1:MQM9700/U1", "40", 40));
+  CHECK_FALSE(is_whole("leaf1", "1/20/2", 40));
+  CHECK(is_whole("leaf1", "1/32/2", 64));
+  CHECK_FALSE(is_whole("leaf1", "1/16/2/2", 64));
+  CHECK(is_whole("leaf1", "1/32/2/2", 128));
+}
+
 }  // namespace
 }  // namespace zaudit::testing
