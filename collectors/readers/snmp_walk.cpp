@@ -129,13 +129,14 @@ Text SnmpValue::mac() const {
   return format_mac(mac);
 }
 
-bool is_snmp_walk(std::string_view text) {
+bool is_walk_of(std::string_view text, std::initializer_list<std::string_view> marks) {
   constexpr size_t kSearchedBytes = 4096;
-  return std::ranges::any_of(split_lines(text.substr(0, kSearchedBytes)),
-                             [](std::string_view line) {
-                               const auto start = split_walk_line(line);
-                               return start && !start->rest.empty();
-                             });
+  const auto gives_value = [](std::string_view line) {
+    const auto start = split_walk_line(line);
+    return start && !start->rest.empty();
+  };
+  return std::ranges::any_of(split_lines(text.substr(0, kSearchedBytes)), gives_value) &&
+         std::ranges::any_of(marks, [&](std::string_view mark) { return contains(text, mark); });
 }
 
 SnmpWalk::SnmpWalk(std::string_view text) {

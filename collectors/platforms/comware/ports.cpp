@@ -22,12 +22,13 @@ void read_comware_brief(const Output& output, DeviceReport& report) {
   for (const std::string_view line : ended_lines(output.bytes)) {
     const std::vector<std::string_view> words = split_words(line);
     if (words.size() < 2) continue;
-    if (words[0] == "Interface") has_speed = words[2] == "Speed";
+    const std::string_view third = words.size() > 2 ? words[2] : "";
+    if (words[0] == "Interface") has_speed = third == "Speed";
     if (!is_port_word(words[0])) continue;
     PortFacts& port = table[words[0]];
     port.enabled = words[1] != "ADM";
     port.link_up = words[1] == "UP";
-    if (has_speed) port.speed_mbps = stated_speed(words[2]);
+    if (has_speed) port.speed_mbps = stated_speed(third);
   }
   table.store_list(output, report);
 }
@@ -114,7 +115,7 @@ void read_comware_power(PortFacts& port, const KeyValueBlock& block) {
       if (has_power) port.tx_low_alarm_dbm = stated_dbm(words.back());
     } else {
       if (has_heat) set_if_stated(port.readings.temperature_c, stated_celsius(words[0]));
-      if (!has_power || words.size() < 3) continue;
+      if (!has_power) continue;
       add_bias_lane(port, words[words.size() - 3]);
       add_rx_lane(port, power);
       add_tx_lane(port, words.back());
