@@ -5,10 +5,10 @@
 #include <unordered_set>
 
 #include "base/strings.h"
-#include "model/ip_prefix.h"
 #include "rules/resolve/breakouts.h"
 #include "rules/resolve/device_kinds.h"
 #include "rules/resolve/owners.h"
+#include "rules/resolve/port_entries.h"
 #include "rules/resolve/port_spelling.h"
 
 namespace zaudit {
@@ -20,13 +20,6 @@ std::optional<Mac> mac_in_port_id(const Neighbor& neighbor) {
     return std::nullopt;
   }
   return parse_mac(neighbor.port_id);
-}
-
-/// The MAC that an address was made from by EUI-64; 0 where it was not.
-Mac mac_in_link_local(const IpPrefix& address) {
-  const auto id = static_cast<uint64_t>(address.bits);
-  if ((id >> 24U & 0xffffU) != 0xfffeU) return 0;
-  return ((id >> 40U) << 24U | (id & 0xffffffU)) ^ 0x020000000000U;
 }
 
 /// What is known of one device's ports.
@@ -72,10 +65,8 @@ class PortIdentifier {
     for (Match& each : fabric_.matches) {
       if (each.device != kNone) identify_far_port(each);
     }
-    for (const auto& [device, report] : reports) add_entries(device, *report);
-    std::ranges::sort(fabric_.entries, {}, [](const PortEntry& entry) {
-      return std::tuple(entry.port, entry.protocol, entry.mac);
-    });
+    fabric_.entries = place_entries(
+        reports, [&](DeviceId device, const Text& name) { return local_port(device, name); });
     note_schemes();
     for (DeviceId device = 0; device < plan_.devices.size(); ++device) settle_identity(device);
   }
@@ -145,35 +136,6 @@ class PortIdentifier {
     return listed != fabric_.listed_macs.end() && listed->second.device == device
                ? listed->second.port
                : kNone;
-  }
-
-  void add_entries(DeviceId device, const DeviceReport& report) {
-    for (const auto& [table, protocol] :
-         {std::pair(&report.arp, Protocol::arp), std::pair(&report.macs, Protocol::mac_table)}) {
-      for (const MacEntry& row : table->rows) {
-        const std::optional<Mac> mac = parse_mac(row.mac);
-        if (!mac || row.port.empty()) continue;
-        fabric_.entries.push_back({local_port(device, row.port),
-                                   protocol,
-                                   *mac,
-                                   {},
-                                   row.state,
-                                   row.age_seconds,
-                                   table->status.captured_at});
-      }
-    }
-    // A numbered session's addresses come from the plan, and it may run over any link.
-    for (const BgpSession& session : report.bgp.rows) {
-      const IpPrefix peer = parse_prefix(session.peer_address);
-      if (session.state != BgpState::established || session.port.empty() || !peer.is_link_local()) {
-        continue;
-      }
-      fabric_.entries.push_back({.port = local_port(device, session.port),
-                                 .protocol = Protocol::bgp,
-                                 .mac = mac_in_link_local(peer),
-                                 .peer_name = session.peer_name,
-                                 .captured_at = report.bgp.status.captured_at});
-    }
   }
 
   void add_port_table(DeviceId device, const Table<PortFacts>& table) {
