@@ -171,7 +171,7 @@ void add_dark_unit(Rewiring& rewiring, PortId port, Handled what, std::span<cons
                     seat_of_device(rewiring, port, what), seat_of_device(rewiring, far, what));
     text = fmt::format("Check that one cable joins {} and {}{}, and reseat both its ends.", where,
                        located_seat(rewiring, far, what), cable_details(rewiring, port));
-    draft.needs_hands_in(rewiring.rack_of(rewiring.device_of(far)));
+    draft.needs_hands_at(rewiring, far);
   } else {
     draft.repair.summary = fmt::format("{} is dark: none of its {} is seen",
                                        capitalised(seat_of_device(rewiring, port, what)),

@@ -100,7 +100,7 @@ Draft dead_module_draft(Rewiring& rewiring, PortId port, ModuleFault fault) {
     const PortId far = rewiring.plan.planned_peer(leg);
     const bool whole_cable = draft.repair.steps[0].task == InspectTask::replace_cable;
     if (whole_cable || fault_at(rewiring, far) == ModuleFault::absent) {
-      draft.needs_hands_in(rewiring.rack_of(rewiring.device_of(far)));
+      draft.needs_hands_at(rewiring, far);
     }
     if (fault_at(rewiring, far) == ModuleFault::absent && rewiring.plug_mates(far)[0] == far) {
       draft.repair.steps.push_back(fitting(rewiring, {far}));
@@ -124,7 +124,7 @@ Draft one_way_draft(Rewiring& rewiring, PortId sender) {
       module_replacement(rewiring, {sender}, "If it stays down, "),
       cable_replacement(rewiring, {sender}, "If it is still down, ")};
   for (const PortId end : {sender, receiver}) {
-    draft.needs_hands_in(rewiring.rack_of(rewiring.device_of(end)));
+    draft.needs_hands_at(rewiring, end);
   }
   draft.take(rewiring, rewiring.plan.ports[sender].cable);
   return draft;

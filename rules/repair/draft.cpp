@@ -25,6 +25,11 @@ void Draft::needs_hands_in(const Text& rack) {
   if (at == repair.racks.end() || *at != rack) repair.racks.insert(at, rack);
 }
 
+void Draft::needs_hands_at(const Rewiring& rewiring, PortId port) {
+  if (place == kNone) place = rewiring.device_of(port);
+  needs_hands_in(rewiring.rack_of(rewiring.device_of(port)));
+}
+
 void Draft::append(Draft other) {
   const auto take_over = [](auto& own, auto& theirs) {
     std::ranges::move(theirs, std::back_inserter(own));

@@ -33,6 +33,8 @@ struct Draft {
   void take(Rewiring& rewiring, CableId cable);
   void take_extra(Rewiring& rewiring, PortId port);
   void needs_hands_in(const Text& rack);
+  /// In the rack of the port's device, which becomes `place` if there is none yet.
+  void needs_hands_at(const Rewiring& rewiring, PortId port);
   /// Takes over the other's steps, after its own, and all that goes with them.
   void append(Draft other);
 };

@@ -10,10 +10,6 @@
 namespace zaudit {
 namespace {
 
-Handled handled_by(Action action) {
-  return action == Action::swap_cages ? Handled::module : Handled::plug;
-}
-
 Step device_step(const Rewiring& rewiring, DeviceId a, DeviceId b, bool ring) {
   Step step{
       Action::swap_devices, {rewiring.fabric.devices[a].name}, {rewiring.fabric.devices[b].name}};
@@ -44,7 +40,7 @@ std::string cages_of(const Rewiring& rewiring, const Chain& chain, size_t count)
 }
 
 std::string unit_instruction(const Rewiring& rewiring, const Chain& chain, PortId a, PortId b) {
-  const Handled what = handled_by(chain.action);
+  const Handled what = chain.handled();
   const bool only_fibres = what == Handled::plug || modules_are_in_place(rewiring, a, b);
   const bool one_device = rewiring.device_of(a) == rewiring.device_of(b);
   const auto seat = one_device ? seat_in_words : located_seat;
@@ -96,7 +92,7 @@ std::string summary_of(const Rewiring& rewiring, const Chain& chain) {
   const bool one_device = !devices && std::ranges::all_of(chain.members, [&](const Assembly* it) {
     return it->device == device;
   });
-  const Handled what = handled_by(chain.action);
+  const Handled what = chain.handled();
   std::vector<std::string> names;
   for (const Assembly* member : chain.members) {
     names.push_back(devices      ? rewiring.fabric.devices[member->device].name.str()
@@ -132,7 +128,7 @@ std::string summary_of(const Rewiring& rewiring, const Chain& chain) {
 }
 
 Draft draft_of_half_seen(Rewiring& rewiring, const Chain& chain) {
-  const Handled what = handled_by(chain.action);
+  const Handled what = chain.handled();
   const Assembly& last = *chain.members.back();
   const Text& device = rewiring.fabric.devices[last.device].name;
   const size_t others = chain.members.size() - 2;
@@ -163,9 +159,8 @@ Draft draft_of_half_seen(Rewiring& rewiring, const Chain& chain) {
 void exchange_assemblies(Rewiring& rewiring, const Chain& chain, const Assembly& a,
                          const Assembly& b, Draft& draft) {
   const bool devices = chain.action == Action::swap_devices;
-  Step step = devices
-                  ? device_step(rewiring, a.device, b.device, chain.ring)
-                  : step_on(rewiring, chain.action, a.port(), b.port(), handled_by(chain.action));
+  Step step = devices ? device_step(rewiring, a.device, b.device, chain.ring)
+                      : step_on(rewiring, chain.action, a.port(), b.port(), chain.handled());
   if (!devices) step.text = unit_instruction(rewiring, chain, a.port(), b.port());
   for (const auto& [slot, port] : a.slots) {
     const PortId other = b.port_in(slot);

@@ -143,8 +143,7 @@ void describe_bundles(const Rewiring& rewiring, const std::vector<DevicePair>& p
   }
   repair.steps.insert(repair.steps.begin(), std::move(look));
   for (const auto& [one, other] : ends) {
-    for (const PortId end : {one, other})
-      draft.needs_hands_in(rewiring.rack_of(rewiring.device_of(end)));
+    for (const PortId end : {one, other}) draft.needs_hands_at(rewiring, end);
   }
 }
 

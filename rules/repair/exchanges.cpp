@@ -26,10 +26,8 @@ class ExchangeFinder {
   /// Those that have another's cables slot for slot. Returns, for each draft, the devices of a ring
   /// of two.
   std::vector<std::array<DeviceId, 2>> exchange_like_for_like(std::vector<Draft>& drafts) {
-    std::vector<Claim> claims;
-    for (uint32_t index = 0; index < assemblies_.size(); ++index) claims.push_back(claim_of(index));
     std::vector<std::array<DeviceId, 2>> pairs;
-    for (const std::vector<uint32_t>& chain : find_chains(claims)) {
+    for (const std::vector<uint32_t>& chain : find_chains(claims_by_slot())) {
       if (!still_holds(chain) || !is_possible(chain)) continue;
       const bool pair = chain.size() == 2 && !is_vacant(chain[1]);
       pairs.push_back({pair ? assemblies_[chain[0]].device : kNone, assemblies_[chain[1]].device});
@@ -51,8 +49,7 @@ class ExchangeFinder {
   /// Where a chain ends on a device that was not collected, it may be part of a ring. Leg by leg it
   /// would be torn out and laid anew, so it waits for the evidence.
   void hold_half_seen(std::vector<Draft>& drafts) {
-    std::vector<Claim> claims;
-    for (uint32_t index = 0; index < assemblies_.size(); ++index) claims.push_back(claim_of(index));
+    const std::vector<Claim> claims = claims_by_slot();
     for (const std::vector<uint32_t>& indexes : find_chains(claims)) {
       const Assembly& last = assemblies_[indexes.back()];
       const auto is_unseen = [&](PortId leg) { return rewiring_.content(leg) == Content::unseen; };
@@ -165,6 +162,12 @@ class ExchangeFinder {
       if (enough && 2 * count > plugs && 2 * count >= due) return {home, count};
     }
     return {};
+  }
+
+  std::vector<Claim> claims_by_slot() const {
+    std::vector<Claim> claims;
+    for (uint32_t index = 0; index < assemblies_.size(); ++index) claims.push_back(claim_of(index));
+    return claims;
   }
 
   std::vector<Claim> claims_by_reach() const {
@@ -337,9 +340,7 @@ class ExchangeFinder {
     if (action_ != Action::swap_devices) {
       std::vector<PortId> row;
       for (const Assembly* member : chain.members) row.push_back(member->port());
-      draft.repair.instruction =
-          shift_instruction(rewiring_, row, chain.ring,
-                            action_ == Action::swap_cages ? Handled::module : Handled::plug);
+      draft.repair.instruction = shift_instruction(rewiring_, row, chain.ring, chain.handled());
     }
     for (const Assembly* member : chain.members) {
       for (const auto& [slot, port] : member->slots) {

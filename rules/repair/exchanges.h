@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "rules/repair/draft.h"
+#include "rules/repair/wording.h"
 
 // What the search for exchanged devices, modules and plugs hands to those who put it in words.
 namespace zaudit {
@@ -25,6 +26,9 @@ struct Chain {
   Action action = Action::swap_devices;
   std::vector<const Assembly*> members;
   bool ring = false;
+
+  /// For a chain of modules or plugs.
+  Handled handled() const { return action == Action::swap_cages ? Handled::module : Handled::plug; }
 };
 
 /// From the fabric as it is before any step.

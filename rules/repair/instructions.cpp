@@ -17,11 +17,6 @@ const PanelPort* stop_at(const Rewiring& rewiring, PortId port, const Text& pane
   return stop == stops.end() ? nullptr : &*stop;
 }
 
-void needs_hands_at(const Rewiring& rewiring, PortId port, Draft& draft) {
-  if (draft.place == kNone) draft.place = rewiring.device_of(port);
-  draft.needs_hands_in(rewiring.rack_of(rewiring.device_of(port)));
-}
-
 /// A mistake at a panel is best undone there, so that the labels stay true.
 std::string panel_hint(const Rewiring& rewiring, PortId a, PortId b) {
   if (rewiring.notes(a).panels.empty() && rewiring.notes(b).panels.empty()) return "";
@@ -109,8 +104,8 @@ void add_cable_step(Rewiring& rewiring, Step step, PortId a, PortId b, Draft& dr
     std::swap(a, b);
   }
   const bool leg = rewiring.shares_plug(b) && !rewiring.shares_plug(a);
-  needs_hands_at(rewiring, a, draft);
-  if (!leg) needs_hands_at(rewiring, b, draft);
+  draft.needs_hands_at(rewiring, a);
+  if (!leg) draft.needs_hands_at(rewiring, b);
   if (step.action == Action::connect) {
     step.text = connect_instruction(rewiring, a, b);
     step.part = rewiring.notes(a).part;
@@ -212,18 +207,13 @@ void carry_out(Rewiring& rewiring, Action action, PortId a, PortId b, Draft& dra
   if (action == Action::connect || action == Action::remove) {
     return add_cable_step(rewiring, std::move(step), a, b, draft);
   }
-  needs_hands_at(rewiring, a, draft);
-  needs_hands_at(rewiring, b, draft);
-  if (rewiring.shares_plug(a) || rewiring.shares_plug(b)) {
-    step.text = fibre_instruction(rewiring, action, a, b);
-    rewiring.exchange(a, b);
-    step.text += what_to_expect(rewiring, {a, b}, rewiring.device_of(a) != rewiring.device_of(b));
-  } else {
-    step.text = plug_instruction(rewiring, action, a, b);
-    rewiring.exchange(a, b);
-    step.text += what_to_expect(rewiring, {a, b}, rewiring.device_of(a) != rewiring.device_of(b)) +
-                 panel_hint(rewiring, a, b);
-  }
+  draft.needs_hands_at(rewiring, a);
+  draft.needs_hands_at(rewiring, b);
+  const bool fibres = rewiring.shares_plug(a) || rewiring.shares_plug(b);
+  step.text = (fibres ? fibre_instruction : plug_instruction)(rewiring, action, a, b);
+  rewiring.exchange(a, b);
+  step.text += what_to_expect(rewiring, {a, b}, rewiring.device_of(a) != rewiring.device_of(b));
+  if (!fibres) step.text += panel_hint(rewiring, a, b);
   draft.repair.steps.push_back(std::move(step));
 }
 

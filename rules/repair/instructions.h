@@ -17,7 +17,7 @@ void swap_at_panel(Rewiring& rewiring, PortId a, PortId b, const Text& panel, Dr
 /// The last panel that all these ports' runs pass through, each on a port of its own; else "".
 Text shared_panel(const Rewiring& rewiring, const std::vector<PortId>& ports);
 
-/// " Cage 3 (swp3) then goes to gpu0001:gpu0p0.", for those of the ports that are now right.
+/// " Then cage 3 (swp3) goes to gpu0001:gpu0p0.", for those of the ports that are now right.
 std::string what_to_expect(const Rewiring& rewiring, const std::vector<PortId>& ports,
                            bool name_devices);
 

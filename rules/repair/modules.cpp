@@ -41,11 +41,6 @@ Text part_in_like_cages(const Rewiring& rewiring, PortId port) {
   return part;
 }
 
-std::string opened_by(std::string_view lead, std::string words) {
-  if (lead.empty()) words[0] = static_cast<char>(words[0] - 'a' + 'A');
-  return std::string(lead) + words;
-}
-
 }  // namespace
 
 Text planned_module_part(const Rewiring& rewiring, PortId port) {

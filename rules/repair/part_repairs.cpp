@@ -61,10 +61,10 @@ Draft wrong_module_draft(const Rewiring& rewiring, const std::vector<Finding>& f
                               links_taken_down(rewiring, legs, Handled::module));
     }
     step.text += " If what is there will do, change the plan instead.";
-    draft.needs_hands_in(rewiring.rack_of(rewiring.device_of(first)));
+    draft.needs_hands_at(rewiring, first);
     draft.repair.steps.push_back(std::move(step));
     if (!whole_cable) continue;
-    draft.needs_hands_in(rewiring.rack_of(rewiring.device_of(rewiring.plan.planned_peer(legs[0]))));
+    draft.needs_hands_at(rewiring, rewiring.plan.planned_peer(legs[0]));
     break;
   }
   return draft;

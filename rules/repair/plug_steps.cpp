@@ -138,7 +138,7 @@ class Untangler {
       for (const PortId end : {leg, rewiring_.peer(leg)}) {
         traced_[end] = true;
         draft_.touched.push_back(end);
-        draft_.needs_hands_in(rewiring_.rack_of(rewiring_.device_of(end)));
+        draft_.needs_hands_at(rewiring_, end);
       }
     }
     return true;

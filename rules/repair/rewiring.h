@@ -107,7 +107,7 @@ class Rewiring {
     DeviceId device = kNone;
     Content content = Content::plug;
     mutable std::optional<bool> shares_plug;
-    bool awaits_device = false;  // either end of its cable is on an absent device
+    bool awaits_device = false;  // its cable is not laid yet, or has an end on an absent device
   };
 
   void note_contents();

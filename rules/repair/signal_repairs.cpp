@@ -33,7 +33,7 @@ struct SickLink {
 double light_margin_db(const PortFacts& facts) {
   constexpr double kPlenty = 100;
   std::vector<double> lanes = facts.readings.rx_power_dbm;
-  if (!gets_no_light(facts)) std::erase_if(lanes, [](double dbm) { return dbm <= -30; });
+  if (!gets_no_light(facts)) std::erase_if(lanes, is_unlit);
   if (lanes.empty()) return kPlenty;
   const auto [weakest, strongest] = std::ranges::minmax(lanes);
   return std::min(facts.rx_low_alarm_dbm ? weakest - *facts.rx_low_alarm_dbm : kPlenty,
@@ -103,8 +103,7 @@ class SignalRepair {
     draft_.repair.steps[0].text += " Then check again: the fault should be gone.";
     draft_.needs_hands_in(rewiring_.rack_of(draft_.place));
     if (blame_ < Blame::too_bright || is_one_piece(rewiring_.media(legs_[0]))) {
-      for (const PortId far : fars_)
-        draft_.needs_hands_in(rewiring_.rack_of(rewiring_.device_of(far)));
+      for (const PortId far : fars_) draft_.needs_hands_at(rewiring_, far);
     }
     return std::move(draft_);
   }
@@ -168,9 +167,8 @@ class SignalRepair {
   }
 
   void add(InspectTask task, std::string words) {
-    if (lead().empty()) words[0] = static_cast<char>(words[0] - 'a' + 'A');
     draft_.repair.steps.push_back(
-        inspection_of(rewiring_, legs_[0], what_, task, std::string(lead()) + words));
+        inspection_of(rewiring_, legs_[0], what_, task, opened_by(lead(), std::move(words))));
   }
 
   bool has_one_far_plug() const {

@@ -35,7 +35,7 @@ Draft lay_anew(Rewiring& rewiring, PortId port, const std::vector<PortId>& legs)
   draft.repair.steps.back().text +=
       fmt::format(" Then lay this breakout cable to {}. If it is too short, replace it{}.",
                   racks_in_words(planned), cable_details(rewiring, port));
-  draft.needs_hands_in(rewiring.rack_of(rewiring.device_of(port)));
+  draft.needs_hands_at(rewiring, port);
   for (const Text& rack : planned) draft.needs_hands_in(rack);
   draft.touched.insert(draft.touched.end(), legs.begin(), legs.end());
   return draft;

@@ -144,6 +144,11 @@ std::string capitalised(std::string words) {
   return words;
 }
 
+std::string opened_by(std::string_view lead, std::string words) {
+  if (lead.empty()) words[0] = static_cast<char>(words[0] - 'a' + 'A');
+  return std::string(lead) + words;
+}
+
 Step step_on(const Rewiring& rewiring, Action action, PortId a, PortId b, Handled what) {
   Step step{.action = action};
   for (const size_t side : {0, 1}) {

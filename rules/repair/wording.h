@@ -28,7 +28,7 @@ std::string panels_on_run(const Rewiring& rewiring, PortId port);
 std::string port_names(const Rewiring& rewiring, const std::vector<PortId>& ports, size_t most = 5);
 /// "cages 1 to 16 and 49", in the order given. Each port stands for its cage.
 std::string cage_ranges(const Rewiring& rewiring, const std::vector<PortId>& ports);
-/// " (cable C-17: 3 m DAC, part X)", or as much of that as the plan says.
+/// " (cable C-17, 3 m DAC, part X)", or as much of that as the plan says.
 std::string cable_details(const Rewiring& rewiring, PortId port);
 /// " This takes down 3 other links.", where the plug or module has such, less those of `own`.
 std::string links_taken_down(const Rewiring& rewiring, const std::vector<PortId>& own,
@@ -36,6 +36,8 @@ std::string links_taken_down(const Rewiring& rewiring, const std::vector<PortId>
 /// The message of a finding on a planned cable, with that cable's ends as seat_of_device has them.
 std::string message_by_seats(const Rewiring& rewiring, const Finding& finding);
 std::string capitalised(std::string words);
+/// The words after `lead`, or with a capital where that is empty. They start with a small letter.
+std::string opened_by(std::string_view lead, std::string words);
 
 /// A step with the ends and positions of what it handles, and no text yet.
 Step step_on(const Rewiring& rewiring, Action action, PortId a, PortId b = kNone,

@@ -6,16 +6,12 @@
 #include "model/media.h"
 
 namespace zaudit {
-namespace {
-
-// Modules give -30 to -40 dBm for no light at all.
-constexpr double kUnlitDbm = -30;
 
 bool is_unlit(double dbm) {
+  // Modules give -30 to -40 dBm for no light at all.
+  constexpr double kUnlitDbm = -30;
   return dbm <= kUnlitDbm;
 }
-
-}  // namespace
 
 bool sends_no_light(const PortFacts& port) {
   constexpr double kLeastBiasMa = 0.5;

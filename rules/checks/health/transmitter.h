@@ -7,6 +7,8 @@
 // What a module's own monitors say of its health.
 namespace zaudit {
 
+/// Whether a lane's power means no light.
+bool is_unlit(double dbm);
 /// Whether its laser is out: on every lane, or on one among lit ones.
 bool sends_no_light(const PortFacts& port);
 /// Its weakest lit lane, where that is near its low alarm or far under its other lanes.
