@@ -4,6 +4,7 @@
 #include <map>
 #include <set>
 
+#include "base/disjoint_sets.h"
 #include "base/sort_unique.h"
 #include "model/plan/infiniband_marks.h"
 #include "rules/resolve/device_names.h"
@@ -25,21 +26,15 @@ class MachineMarks {
     const Mac mac = parse_mac(text).value_or(0);
     return mac == 0 ? kNone : of_mac(mac);
   }
-  uint32_t fresh() {
-    parents_.push_back(parents_.size());
-    return parents_.back();
-  }
+  uint32_t fresh() { return machines_.add(); }
 
   /// Either may be kNone. Returns a mark of the machine.
   uint32_t join(uint32_t a, uint32_t b) {
     if (a == kNone || b == kNone) return std::min(a, b);
-    parents_[machine(b)] = machine(a);
+    machines_.join(b, a);
     return a;
   }
-  uint32_t machine(uint32_t mark) {
-    while (parents_[mark] != mark) mark = parents_[mark] = parents_[parents_[mark]];
-    return mark;
-  }
+  uint32_t machine(uint32_t mark) { return machines_.root(mark); }
   const std::unordered_map<Mac, uint32_t>& macs() const { return macs_; }
   const std::unordered_map<Guid, uint32_t>& guids() const { return guids_; }
 
@@ -54,7 +49,7 @@ class MachineMarks {
   std::unordered_map<Mac, uint32_t> macs_;
   std::unordered_map<Guid, uint32_t> guids_;
   StringMap<uint32_t> serials_;
-  std::vector<uint32_t> parents_;
+  DisjointSets machines_;
 };
 
 /// One cable of a place, and what was seen at the place's end of it.

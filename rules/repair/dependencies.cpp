@@ -1,9 +1,9 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <numeric>
 #include <unordered_map>
 
+#include "base/disjoint_sets.h"
 #include "base/sort_unique.h"
 #include "base/strings.h"
 #include "rules/repair/draft.h"
@@ -28,20 +28,16 @@ void note_prerequisites(std::vector<Draft>& drafts) {
 }
 
 std::vector<uint32_t> first_of_each_family(const std::vector<Draft>& drafts) {
-  std::vector<uint32_t> first(drafts.size());
-  std::iota(first.begin(), first.end(), 0);
-  const auto root = [&](uint32_t index) {
-    while (first[index] != index) index = first[index] = first[first[index]];
-    return index;
-  };
+  DisjointSets families(drafts.size());
   for (uint32_t index = 0; index < drafts.size(); ++index) {
     for (const uint32_t earlier : drafts[index].repair.after) {
-      const uint32_t a = root(earlier);
-      const uint32_t b = root(index);
-      first[std::max(a, b)] = std::min(a, b);
+      const uint32_t a = families.root(earlier);
+      const uint32_t b = families.root(index);
+      families.join(std::max(a, b), std::min(a, b));
     }
   }
-  for (uint32_t index = 0; index < drafts.size(); ++index) first[index] = root(index);
+  std::vector<uint32_t> first(drafts.size());
+  for (uint32_t index = 0; index < drafts.size(); ++index) first[index] = families.root(index);
   return first;
 }
 

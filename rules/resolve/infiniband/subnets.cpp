@@ -3,25 +3,11 @@
 #include <absl/container/flat_hash_map.h>
 
 #include <algorithm>
-#include <numeric>
+
+#include "base/disjoint_sets.h"
 
 namespace zaudit {
 namespace {
-
-class JoinedNodes {
- public:
-  explicit JoinedNodes(size_t count) : parents_(count) {
-    std::iota(parents_.begin(), parents_.end(), 0);
-  }
-  uint32_t root(uint32_t node) {
-    while (parents_[node] != node) node = parents_[node] = parents_[parents_[node]];
-    return node;
-  }
-  void join(uint32_t a, uint32_t b) { parents_[root(a)] = root(b); }
-
- private:
-  std::vector<uint32_t> parents_;
-};
 
 struct DumpRow {
   const IbPort* row;
@@ -86,7 +72,7 @@ class SubnetMerger {
     for (const DumpRow& it : rows_) {
       if (it.row->type == IbNodeType::network_switch) is_switch[it.node] = true;
     }
-    JoinedNodes joined(subnets_.nodes.size());
+    DisjointSets joined(subnets_.nodes.size());
     for (const DumpRow& it : rows_) {
       if (it.peer_node != kNone && is_switch[it.node] && is_switch[it.peer_node]) {
         joined.join(it.node, it.peer_node);
@@ -196,7 +182,7 @@ class SubnetMerger {
   }
 
   void number_subnets() {
-    JoinedNodes joined(subnets_.nodes.size());
+    DisjointSets joined(subnets_.nodes.size());
     for (const SubnetPort& port : subnets_.ports) {
       if (port.peer != kNone) joined.join(port.node, subnets_.ports[port.peer].node);
     }
