@@ -34,6 +34,11 @@ CableCounts count_cable_states(const Plan& plan, const Fabric& fabric) {
 struct EvidenceTimes {
   Timestamp oldest = 0;
   Timestamp newest = 0;
+
+  void add(Timestamp captured) {
+    if (oldest == 0 || captured < oldest) oldest = captured;
+    newest = std::max(newest, captured);
+  }
 };
 
 /// The devices whose output bears on a cable in scope, or shows an extra one.
@@ -64,16 +69,11 @@ EvidenceTimes evidence_times(const Evidence& evidence) {
     if (report == nullptr || !used[id]) continue;
     for (const TableStatus* table : statuses_of(*report)) {
       if (!table->has_rows() || table == &report->pci.status) continue;
-      const Timestamp captured =
-          table->captured_at != 0 ? table->captured_at : evidence.snapshot.info.stored_at;
-      if (times.oldest == 0 || captured < times.oldest) times.oldest = captured;
-      times.newest = std::max(times.newest, captured);
+      times.add(table->captured_at != 0 ? table->captured_at : evidence.snapshot.info.stored_at);
     }
   }
   for (const PortEntry& entry : evidence.fabric.entries) {
-    if (entry.doubt != EntryDoubt::none || entry.captured_at == 0) continue;
-    if (times.oldest == 0 || entry.captured_at < times.oldest) times.oldest = entry.captured_at;
-    times.newest = std::max(times.newest, entry.captured_at);
+    if (entry.doubt == EntryDoubt::none && entry.captured_at != 0) times.add(entry.captured_at);
   }
   return times;
 }
@@ -218,12 +218,13 @@ void require_sound_plan(AuditResult& result) {
                                          counts_by_rule(barring)));
 }
 
-void list_obstacles(const Evidence& evidence, const AuditOptions& options, AuditResult& result) {
+void list_obstacles(const Evidence& evidence, const AuditOptions& options, EvidenceTimes times,
+                    AuditResult& result) {
   require_no_carried_error(result);
   const CableCounts& cables = result.cables;
   if (cables.planned == cables.pending) result.obstacles.emplace_back("There is no cable to judge");
   if (options.max_age_seconds) {
-    require_age(evidence_times(evidence), evidence.now, *options.max_age_seconds, result);
+    require_age(times, evidence.now, *options.max_age_seconds, result);
   }
   for (const Rule& rule : all_rules() | std::views::reverse) {
     if (evidence.soak && rule.traits.counters && is_enabled(evidence.plan, rule.name)) {
@@ -247,8 +248,9 @@ void list_obstacles(const Evidence& evidence, const AuditOptions& options, Audit
 void give_verdict(const Evidence& evidence, const AuditOptions& options, AuditResult& result) {
   result.cables = count_cable_states(evidence.plan, evidence.fabric);
   result.cables.unhealthy = unhealthy_cables(result).size();
-  result.evidence_at = evidence_times(evidence).oldest;
-  list_obstacles(evidence, options, result);
+  const EvidenceTimes times = evidence_times(evidence);
+  result.evidence_at = times.oldest;
+  list_obstacles(evidence, options, times, result);
   result.verdict = result.obstacles.empty() ? Verdict::pass : Verdict::incomplete;
   for (const Finding& finding : result.findings) {
     if (finding.waiver != nullptr) continue;

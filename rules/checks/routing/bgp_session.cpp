@@ -121,8 +121,7 @@ class SessionCheck {
   /// Whether this end's own table would show a fault. A session that no plan asks for is also
   /// mended by taking it away.
   bool shows_session(PortId end, bool measured, const RoutedLinks& links) const {
-    const DeviceReport* report = fabric_.devices[plan_.ports[end].device].report;
-    if (report == nullptr || !report->bgp.status.has_rows()) return false;
+    if (!has_session_rows(fabric_.devices[plan_.ports[end].device])) return false;
     return measured || (!plans_session(plan_, plan_.ports[end].cable) &&
                         links.lists_all_sessions(plan_.ports[end].device));
   }
@@ -132,8 +131,7 @@ class SessionCheck {
     return asked_ && !plan_.addresses &&
            std::ranges::all_of(plan_.cables[cable].ends, [&](PortId port) {
              const FabricDevice& device = fabric_.devices[plan_.ports[port].device];
-             return !device.host &&
-                    (device.report == nullptr || !device.report->bgp.status.has_rows());
+             return !device.host && !has_session_rows(device);
            });
   }
 
@@ -176,11 +174,8 @@ class SessionCheck {
 };
 
 void check_bgp_sessions(const Evidence& evidence, Findings& findings) {
-  const auto has_sessions = [](const FabricDevice& device) {
-    return device.report != nullptr && device.report->bgp.status.has_rows();
-  };
   if (!asks_for_rule(evidence.plan, kBgpSessionRule) &&
-      std::ranges::none_of(evidence.fabric.devices, has_sessions)) {
+      std::ranges::none_of(evidence.fabric.devices, has_session_rows)) {
     return;
   }
   SessionCheck(evidence, findings).run();

@@ -164,7 +164,7 @@ class RouteReport {
     const std::string_view name = name_of_device(cause.device);
     const auto [kind, words] = switch_fault_words(cause, trace);
     const bool last_hop = cause.fault == RouteFault::last_hop;
-    const size_t others = (last_hop ? cause.own_gpus : cause.destinations.size()) - 1;
+    const size_t others = (last_hop ? cause.routes : cause.destinations.size()) - 1;
     const bool by_hand = cause.route != nullptr && cause.fault != RouteFault::no_route &&
                          !last_hop && cause.route->protocol != "bgp";
     Finding& finding = findings_.on(
@@ -179,7 +179,7 @@ class RouteReport {
       finding.message += "; it is only a fallback, which no planned path uses";
       finding.severity = Severity::warning;
     } else {
-      set_gpu_pairs(finding, last_hop ? evidence_.gpus.pairs_with(cause.own_gpus) : pairs_of(cause),
+      set_gpu_pairs(finding, last_hop ? evidence_.gpus.pairs_with(cause.routes) : pairs_of(cause),
                     last_hop);
     }
     if (by_hand) {

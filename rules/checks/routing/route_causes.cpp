@@ -271,7 +271,6 @@ class RouteWalk {
         cause.planned_ports = {port};
       }
       cause.planned = true;
-      ++cause.own_gpus;
     }
   }
 

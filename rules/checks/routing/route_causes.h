@@ -61,10 +61,9 @@ struct RouteCause {
   PortId gpu_port = kNone;
   std::vector<PortId> planned_ports;
 
-  bool planned = false;                // it spoils a planned route, and not only a fallback
-  std::vector<DeviceId> destinations;  // each once
-  size_t routes = 0;
-  uint64_t own_gpus = 0;                     // for last_hop
+  bool planned = false;                      // it spoils a planned route, and not only a fallback
+  std::vector<DeviceId> destinations;        // each once
+  size_t routes = 0;                         // for last_hop, one for each GPU
   std::map<DeviceId, GpuPlaces::Lost> lost;  // by the switch that sends them wrongly
 };
 

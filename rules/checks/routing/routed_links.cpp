@@ -37,6 +37,10 @@ std::vector<TableKind> routing_tables_asked_by(const Plan& plan) {
   return tables;
 }
 
+bool has_session_rows(const FabricDevice& device) {
+  return device.report != nullptr && device.report->bgp.status.has_rows();
+}
+
 RoutedLinks::RoutedLinks(const Plan& plan, const Fabric& fabric)
     : plan_(plan), fabric_(fabric), spellings_(plan, fabric), devices_(plan.devices.size()) {}
 
@@ -201,7 +205,7 @@ LinkSession RoutedLinks::session_on(CableId cable) {
   };
   for (const PortId port : plan_.cables[cable].ends) {
     const FabricDevice& device = fabric_.devices[plan_.ports[port].device];
-    if (device.report == nullptr || !device.report->bgp.status.has_rows()) continue;
+    if (!has_session_rows(device)) continue;
     const TableStatus& status = device.report->bgp.status;
     const std::vector<const BgpSession*>& rows = sessions_at(port);
     LinkSession own;

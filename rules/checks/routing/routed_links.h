@@ -18,6 +18,8 @@ bool asks_for_rule(const Plan& plan, std::string_view rule);
 /// The tables that a poll must ask for, beyond the usual ones.
 std::vector<TableKind> routing_tables_asked_by(const Plan& plan);
 
+bool has_session_rows(const FabricDevice& device);
+
 enum class AddressState : uint8_t { unknown, right, wrong };
 
 enum class SessionState : uint8_t { unknown, up, down, not_configured, wrong_peer };
