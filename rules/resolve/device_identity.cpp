@@ -224,7 +224,7 @@ class DeviceIdentifier {
   }
 
   /// The name is one planned device's and the MAC another's, so either may be the wrong one.
-  bool reason_name(Match& match, const NameReading& reading) {
+  bool note_rival_mac(Match& match, const NameReading& reading) {
     const DeviceId named = reading.found.devices[0];
     const DeviceId by_mac = owner_among(planned_macs_, *match.neighbor);
     if (by_mac == kNone || by_mac == named || named >= plan_.devices.size()) return false;
@@ -276,7 +276,7 @@ class DeviceIdentifier {
   void identify(Match& match, const NameReading& reading) {
     const std::vector<DeviceId>& devices = reading.found.devices;
     if (reading.picks_one()) {
-      if (reason_name(match, reading)) return;
+      if (note_rival_mac(match, reading)) return;
       match.device = devices[0];
       match.device_basis =
           match.device < plan_.devices.size() ? reading.found.basis : DeviceBasis::foreign;

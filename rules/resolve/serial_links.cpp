@@ -32,7 +32,7 @@ CableSerial cable_serial(std::string_view printed) {
 }
 
 /// A cage that holds one end of a cable.
-struct CableEnd {
+struct CageEnd {
   DeviceId device = kNone;
   std::map<uint8_t, PortId> legs;  // by number; a whole cage is leg 0
   uint8_t split = 1;               // the ports that the cage has
@@ -85,19 +85,19 @@ class SerialMatcher {
            (is_one_piece(media) || (media == Media::unknown && optic_reach_in(words).empty()));
   }
 
-  std::vector<CableEnd> ends_of(const std::vector<PortId>& ports) const {
-    std::map<std::pair<DeviceId, std::string>, CableEnd> cages;
+  std::vector<CageEnd> ends_of(const std::vector<PortId>& ports) const {
+    std::map<std::pair<DeviceId, std::string>, CageEnd> cages;
     for (const PortId port : ports) {
       const DeviceId device = ports_[port].device;
       const Faceplate& faceplate = faceplates_.of(device);
       const CagePosition position = faceplate.at(ports_[port].name);
       const bool split = position.legs > 1;
-      CableEnd& end =
+      CageEnd& end =
           cages[{device, split ? faceplate.cage_name(ports_[port].name) : ports_[port].name.str()}];
       end = {device, std::move(end.legs), position.legs, serial_at(port).leg, port};
       end.legs[split ? position.leg : 0] = port;
     }
-    std::vector<CableEnd> ends;
+    std::vector<CageEnd> ends;
     for (auto& [cage, end] : cages) {
       // Some platforms give a module's serial on the first of its ports alone.
       if (end.split > 1 && end.device < plan_.devices.size()) {
@@ -109,22 +109,22 @@ class SerialMatcher {
       }
       ends.push_back(std::move(end));
     }
-    std::ranges::stable_sort(ends, std::greater(), &CableEnd::split);
+    std::ranges::stable_sort(ends, std::greater(), &CageEnd::split);
     return ends;
   }
 
-  void match_cable(const std::vector<CableEnd>& ends) {
+  void match_cable(const std::vector<CageEnd>& ends) {
     if (ends.size() < 2) return;
-    const CableEnd& head = ends[0];
+    const CageEnd& head = ends[0];
     if (ends.size() == 2 && head.split == ends[1].split) return match_straight(head, ends[1]);
     const std::span tails = std::span(ends).subspan(1);
-    const auto is_odd = [&](const CableEnd& tail) {
+    const auto is_odd = [&](const CageEnd& tail) {
       return tail.split > 1 || tail.device == head.device ||
-             (tail.suffix != 0 && std::ranges::count(tails, tail.suffix, &CableEnd::suffix) > 1);
+             (tail.suffix != 0 && std::ranges::count(tails, tail.suffix, &CageEnd::suffix) > 1);
     };
     if (tails.size() > head.split || std::ranges::any_of(tails, is_odd)) return;
     // Where the head is itself "-A", the letters do not count the legs.
-    for (const CableEnd& tail : tails) {
+    for (const CageEnd& tail : tails) {
       const auto leg = head.legs.find(tail.suffix);
       if (leg != head.legs.end() && head.suffix == 0) {
         add_both(leg->second, tail.reader, head.reader, tail.reader);
@@ -134,7 +134,7 @@ class SerialMatcher {
     }
   }
 
-  void match_straight(const CableEnd& a, const CableEnd& b) {
+  void match_straight(const CageEnd& a, const CageEnd& b) {
     if (a.device == b.device) return;
     for (const auto& [leg, port] : a.legs) {
       const auto other = b.legs.find(leg);

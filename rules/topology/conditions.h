@@ -6,7 +6,7 @@
 namespace zaudit {
 
 /// Holds the links seen against the plan's design: gives each miscabled and extra finding its
-/// kind, adds to messages what a fault does to a bundle or a rail, and checks the five conditions.
+/// kind, adds to messages what a fault does to a bundle or a rail, and checks a ZCube's conditions.
 void check_topology(const Plan& plan, const Fabric& fabric, AuditResult& result);
 
 }  // namespace zaudit

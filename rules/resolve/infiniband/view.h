@@ -38,7 +38,7 @@ struct InfinibandView {
   /// seen to have no link.
   std::vector<uint32_t> dark_links;
 
-  std::deque<DeviceReport> reports;  // they say how each device was seen, and hold no rows
+  std::deque<DeviceReport> reports;  // with how a dump showed the device as their status
   std::deque<PortFacts> facts;
   std::deque<Neighbor> neighbors;
 };
