@@ -156,6 +156,35 @@ Draft draft_of_half_seen(Rewiring& rewiring, const Chain& chain) {
   return draft;
 }
 
+Draft draft_of_doubtful(Rewiring& rewiring, const Chain& chain) {
+  Draft draft{.resolves_port = true};
+  std::vector<std::string> seats;
+  std::vector<std::string> unverified;
+  for (const Assembly* member : chain.members) {
+    seats.push_back(seat_of_device(rewiring, member->port(), chain.handled()));
+    for (const PortId leg : member->ports()) {
+      if (rewiring.is_unverified(leg)) {
+        unverified.push_back(seat_of_device(rewiring, leg));
+      } else if (rewiring.is_planned(leg)) {
+        draft.take(rewiring, rewiring.plan.ports[leg].cable);
+      }
+    }
+  }
+  draft.needs_hands_at(rewiring, chain.members[0]->port());
+  draft.repair.cause = name_of(EvidenceGap::unverified);
+  draft.repair.summary =
+      fmt::format("The {} in {} may be mixed up, or only some of their legs: {} cannot be verified",
+                  chain.handled() == Handled::plug ? "plugs" : "modules", list_of(seats),
+                  count_of(unverified.size(), "leg"));
+  draft.repair.steps.push_back(
+      {.a = {rewiring.fabric.devices[draft.place].name},
+       .text = fmt::format("Move nothing yet. First do the repairs for the unverified cables in "
+                           "{}. Then check again to get the steps.",
+                           list_of(unverified, 4)),
+       .task = InspectTask::collect});
+  return draft;
+}
+
 void exchange_assemblies(Rewiring& rewiring, const Chain& chain, const Assembly& a,
                          const Assembly& b, Draft& draft) {
   const bool devices = chain.action == Action::swap_devices;

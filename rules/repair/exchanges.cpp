@@ -28,7 +28,7 @@ class ExchangeFinder {
   std::vector<std::array<DeviceId, 2>> exchange_like_for_like(std::vector<Draft>& drafts) {
     std::vector<std::array<DeviceId, 2>> pairs;
     for (const std::vector<uint32_t>& chain : find_chains(claims_by_slot())) {
-      if (!still_holds(chain) || !is_possible(chain)) continue;
+      if (!still_holds(chain) || !is_possible(chain) || is_doubtful(chain)) continue;
       const bool pair = chain.size() == 2 && !is_vacant(chain[1]);
       pairs.push_back({pair ? assemblies_[chain[0]].device : kNone, assemblies_[chain[1]].device});
       drafts.push_back(exchange_along(chain));
@@ -47,19 +47,20 @@ class ExchangeFinder {
   }
 
   /// Where a chain ends on a device that was not collected, it may be part of a ring. Leg by leg it
-  /// would be torn out and laid anew, so it waits for the evidence.
+  /// would be torn out and laid anew, so it waits for the evidence. So does a doubtful chain.
   void hold_half_seen(std::vector<Draft>& drafts) {
     const std::vector<Claim> claims = claims_by_slot();
     for (const std::vector<uint32_t>& indexes : find_chains(claims)) {
       const Assembly& last = assemblies_[indexes.back()];
       const auto is_unseen = [&](PortId leg) { return rewiring_.content(leg) == Content::unseen; };
-      if (claims[indexes[0]].votes < 2 || rewiring_.fabric.devices[last.device].is_collected() ||
-          !std::ranges::all_of(last.ports(), is_unseen)) {
-        continue;
-      }
       Chain chain{.action = action_};
       for (const uint32_t index : indexes) chain.members.push_back(&assemblies_[index]);
-      drafts.push_back(draft_of_half_seen(rewiring_, chain));
+      if (claims[indexes[0]].votes >= 2 && !rewiring_.fabric.devices[last.device].is_collected() &&
+          std::ranges::all_of(last.ports(), is_unseen)) {
+        drafts.push_back(draft_of_half_seen(rewiring_, chain));
+      } else if (is_doubtful(indexes) && still_holds(indexes) && is_possible(indexes)) {
+        drafts.push_back(draft_of_doubtful(rewiring_, chain));
+      }
     }
   }
 
@@ -278,6 +279,21 @@ class ExchangeFinder {
     return most_votes >= 2 && (claim_of(chain.back()).home == chain[0] || is_vacant(chain.back()));
   }
 
+  /// An unverified leg may be in its right port, and would go with its module or plug. So it votes
+  /// against the exchange.
+  bool is_doubtful(const std::vector<uint32_t>& chain) const {
+    if (action_ == Action::swap_devices) return false;
+    return std::ranges::any_of(chain, [&](uint32_t index) {
+      uint32_t unverified = 0;
+      uint32_t plugs = 0;
+      for (const auto& [slot, port] : assemblies_[index].slots) {
+        unverified += rewiring_.is_unverified(port) ? 1 : 0;
+        plugs += rewiring_.peer(port) != kNone ? 1 : 0;
+      }
+      return unverified > 0 && 2 * claim_of(index).votes <= plugs + unverified;
+    });
+  }
+
   bool is_possible(const std::vector<uint32_t>& chain) const {
     if (breaks_right_cable(chain)) return false;
     if (action_ == Action::swap_devices) return true;
@@ -295,12 +311,16 @@ class ExchangeFinder {
     return true;
   }
 
+  /// Two devices that exchange names keep a cable between their like ports. Modules and plugs are
+  /// pulled, which takes any link down.
   bool breaks_right_cable(const std::vector<uint32_t>& chain) const {
     for (size_t i = 0; i < chain.size(); ++i) {
       for (const auto& [slot, port] : assemblies_[chain[i]].slots) {
         if (!rewiring_.is_right(port)) continue;
-        if (chain.size() > 2 || assemblies_[chain[1 - i]].port_in(slot) != rewiring_.peer(port))
+        if (action_ != Action::swap_devices || chain.size() > 2 ||
+            assemblies_[chain[1 - i]].port_in(slot) != rewiring_.peer(port)) {
           return true;
+        }
       }
     }
     return false;

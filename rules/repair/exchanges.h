@@ -35,6 +35,8 @@ struct Chain {
 std::string summary_of(const Rewiring& rewiring, const Chain& chain);
 /// For a chain of modules or plugs whose last member is on a device that was not collected.
 Draft draft_of_half_seen(Rewiring& rewiring, const Chain& chain);
+/// For one with too many unverified legs to tell. Those are left to the inspections.
+Draft draft_of_doubtful(Rewiring& rewiring, const Chain& chain);
 /// Exchanges what is in two of the chain's assemblies, and adds that to the draft as a step.
 void exchange_assemblies(Rewiring& rewiring, const Chain& chain, const Assembly& a,
                          const Assembly& b, Draft& draft);

@@ -35,11 +35,9 @@ Rewiring::Rewiring(const Plan& planned, const Fabric& seen, const std::vector<Fi
 void Rewiring::note_contents() {
   for (PortId port = 0; port < ports_.size(); ++port) {
     if (ports_[port].peer != kNone) continue;
-    const bool unverified =
-        is_planned(port) && fabric.states[plan.ports[port].cable] == CableState::unverified;
-    ports_[port].content = !is_quiet(fabric, port)                      ? Content::unknown
-                           : is_known_dark(fabric, port) && !unverified ? Content::empty
-                                                                        : Content::unseen;
+    ports_[port].content = !is_quiet(fabric, port)                               ? Content::unknown
+                           : is_known_dark(fabric, port) && !is_unverified(port) ? Content::empty
+                                                                                 : Content::unseen;
   }
   // A host that was not collected has an empty port where every switch is sure not to see it.
   for (PortId port = 0; port < plan.ports.size(); ++port) {

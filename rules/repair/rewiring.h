@@ -75,6 +75,10 @@ class Rewiring {
     return is_planned(port) && ports_[port].peer == ports_[port].planned_peer;
   }
 
+  /// Whether the evidence says nothing of the cable that is planned for the port.
+  bool is_unverified(PortId port) const {
+    return is_planned(port) && fabric.states[plan.ports[port].cable] == CableState::unverified;
+  }
   /// Whether a planned port has its cable, or is empty and waits for an absent device.
   bool is_settled(PortId port) const {
     return is_right(port) ||

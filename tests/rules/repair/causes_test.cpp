@@ -177,6 +177,34 @@ TEST_CASE("doubtful evidence sends nobody to a cable") {
   }
 }
 
+TEST_CASE("a module is not pulled while it may carry a right cable") {
+  const Plan plan = plan_from_yaml(kSquareZCube + std::string("switches: {breakout: 4}"));
+  Hall hall(plan);
+  SUBCASE("half of the legs are unverified") {
+    hall.swap("leaf001:swp1s2", "leaf001:swp2s2").swap("leaf001:swp1s3", "leaf001:swp2s3");
+    const Audited audited(
+        plan, hall.snapshot(plan, {"leaf001", "gpu0001", "gpu0002", "gpu0005", "gpu0006"}));
+    CHECK(steps_in(audited) == "inspect leaf001; inspect leaf001");
+    CHECK(audited.causes() == "unverified not-collected");
+    CHECK(audited.result.repairs[0].summary ==
+          "The modules in cage 1 of leaf001 and cage 2 of leaf001 may be mixed up, or only some "
+          "of their legs: 4 legs cannot be verified");
+    CHECK(replay(plan, hall, audited.result) == "");
+  }
+  SUBCASE("most of the legs show the exchange") {
+    hall.swap_all("leaf001:swp1s", "leaf001:swp2s");
+    const Audited audited(plan, hall.snapshot(plan, {"leaf001", "gpu0001", "gpu0005"}));
+    CHECK(audited.steps().at(0) == "swap-cages leaf001:swp1 leaf001:swp2");
+  }
+  SUBCASE("a right cable joins like legs of the two") {
+    hall.swap_all("leaf001:swp3s", "leaf002:swp3s");
+    REQUIRE(hall.far_end("leaf001:swp3s0") == "leaf002:swp3s0");
+    const Audited audited(plan, hall);
+    CHECK(audited.causes() == "swap swap swap");
+    CHECK(replay(plan, hall, audited.result) == "");
+  }
+}
+
 TEST_CASE("a repeated mistake is named once") {
   const auto pattern_of = [](const std::string& settings, int times, const char* a, const char* b) {
     const Plan plan = plan_from_yaml(kSquareZCube + settings);
