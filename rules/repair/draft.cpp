@@ -40,6 +40,7 @@ void Draft::append(Draft other) {
   take_over(touched, other.touched);
   for (const Text& rack : other.repair.racks) needs_hands_in(rack);
   prepares = prepares || other.prepares;
+  moves_nothing = false;
   views.clear();
 }
 

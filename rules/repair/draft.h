@@ -24,6 +24,7 @@ struct Draft {
   DeviceId place = kNone;       // where the work starts
   bool prepares = false;        // later repairs may build on the fabric that it leaves
   bool resolves_port = false;   // it asks for evidence, and mends no known fault
+  bool moves_nothing = false;   // its instruction, unlike its steps, is work at a desk
   std::vector<CableId> cables;  // those that are known to be at fault
   std::vector<PortId> touched;  // the ports whose plugs its steps handle
   /// The fault as each end sees it, where all its plugs at that end are on one device.

@@ -93,6 +93,8 @@ void plan_repairs(const Plan& plan, const Fabric& fabric, AuditResult& result) {
   Impact impact(plan, hops);
   for (Draft& draft : drafts) {
     if (draft.repair.rack.empty()) draft.repair.rack = rewiring.rack_of(draft.place);
+    // Only now, since its racks have told which repairs must be joined to it.
+    if (draft.moves_nothing) draft.repair.racks.clear();
     std::ranges::sort(draft.repair.findings);
     // A fault in routes has counted its own pairs.
     if (draft.repair.gpu_pairs == 0) impact.measure(draft.cables, draft.repair);

@@ -43,6 +43,7 @@ void join_shuffled_machines(const Rewiring& rewiring, std::vector<Draft>& drafts
   repair.summary = fmt::format("{} with no name stand in other places than the plan gives them: {}",
                                count_of(names.size(), "server"), list_of(names, 4));
   repair.instruction = kIdentifyInstruction;
+  first->moves_nothing = true;
   drafts.erase(rest, drafts.end());
 }
 

@@ -128,6 +128,32 @@ TEST_CASE("work is in one rack where it can be, in the order of racks and units,
       "cage 2 (swp2) of leaf003 goes to gpu0002:gpu1p0.");
 }
 
+TEST_CASE("servers that were racked as they came need no hands") {
+  Plan plan = plan_from_yaml(kSquareZCube);
+  const auto mac_of = [&](std::string_view host) {
+    return Mac{0x020000000001} + plan.find_device(host);
+  };
+  for (const char* host : {"gpu0002", "gpu0005"}) {
+    Device& device = plan.devices[plan.find_device(host)];
+    device.rack = std::string("R") + host[6];
+    device.macs = {mac_of(host)};
+  }
+  Snapshot snapshot =
+      Hall(plan).swap_all("gpu0002:", "gpu0005:").snapshot(plan, {"gpu0002", "gpu0005"});
+  CHECK(Audited(plan, snapshot).result.repairs.at(0).racks == std::vector<Text>{"R2", "R5"});
+  for (DeviceReport& report : snapshot.devices) {
+    for (Neighbor& row : report.neighbors.rows) {
+      if (row.system_name != "gpu0002" && row.system_name != "gpu0005") continue;
+      row.chassis_id = format_mac(mac_of(row.system_name));
+      row.system_name = {};
+    }
+  }
+  const Audited audited(plan, snapshot);
+  REQUIRE(audited.result.repairs.size() == 1);
+  CHECK_HAS(audited.result.repairs[0].instruction, "Move nothing");
+  CHECK(audited.result.repairs[0].racks.empty());
+}
+
 TEST_CASE("a waived finding needs no work") {
   Plan plan = plan_from_yaml(kSquareZCube);
   plan.policy.waivers.push_back({.rule = "miscabled", .device = "leaf001", .reason = "bad port"});
