@@ -7,6 +7,7 @@
 #include "base/strings.h"
 #include "rules/repair/draft.h"
 #include "rules/topology/impact.h"
+#include "rules/topology/unrouted_hops.h"
 
 namespace zaudit {
 namespace {
@@ -91,13 +92,14 @@ void plan_repairs(const Plan& plan, const Fabric& fabric, AuditResult& result) {
 
   const Hops hops(plan, fabric);
   Impact impact(plan, hops);
+  const std::vector<CableId> unrouted = cables_of_unrouted_hops(plan, fabric, hops);
   for (Draft& draft : drafts) {
     if (draft.repair.rack.empty()) draft.repair.rack = rewiring.rack_of(draft.place);
     // Only now, since its racks have told which repairs must be joined to it.
     if (draft.moves_nothing) draft.repair.racks.clear();
     std::ranges::sort(draft.repair.findings);
     // A fault in routes has counted its own pairs.
-    if (draft.repair.gpu_pairs == 0) impact.measure(draft.cables, draft.repair);
+    if (draft.repair.gpu_pairs == 0) impact.measure(draft.cables, draft.repair, unrouted);
   }
   result.patterns = find_patterns(rewiring, drafts);
   result.repairs.reserve(drafts.size());

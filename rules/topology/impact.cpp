@@ -94,13 +94,15 @@ uint64_t Impact::gpus_in_cell(uint64_t cell) const {
   return count_at(cells_, cell);
 }
 
-void Impact::measure(std::span<const CableId> cables, Repair& repair) {
+void Impact::measure(std::span<const CableId> cables, Repair& repair,
+                     std::span<const CableId> unrouted) {
   if (plan_.gpus() == 0) return;
   Loss loss;
   std::vector<uint32_t> own;
   std::vector<Place> switches;
   for (const CableId cable : cables) {
-    const bool lost = hops_.state(cable) == Holds::fail;
+    const bool lost =
+        hops_.state(cable) == Holds::fail || std::ranges::binary_search(unrouted, cable);
     const auto [a, b] = plan_.cables[cable].ends;
     Place first = places_[plan_.ports[a].device];
     Place second = places_[plan_.ports[b].device];

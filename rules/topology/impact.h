@@ -16,8 +16,9 @@ class Impact {
   /// Past `most_listed` GPUs in all, repairs list only those whose own cables are at fault.
   Impact(const Plan& plan, const Hops& hops, size_t most_listed = 1'000'000);
 
-  /// Fills in the repair's GPUs and pairs.
-  void measure(std::span<const CableId> cables, Repair& repair);
+  /// Fills in the repair's GPUs and pairs. The hops of `unrouted`, which is sorted, count as lost.
+  void measure(std::span<const CableId> cables, Repair& repair,
+               std::span<const CableId> unrouted = {});
 
  private:
   /// A switch's place in a plane. Planes are alike, and a pair counts once for all of them.

@@ -193,6 +193,12 @@ bool RoutedLinks::lists_all_sessions(DeviceId device) const {
           std::ranges::none_of(report->bgp.rows, &Text::empty, &BgpSession::port));
 }
 
+bool RoutedLinks::has_only_down_sessions(PortId port) {
+  if (!has_session_rows(fabric_.devices[plan_.ports[port].device])) return false;
+  const std::vector<const BgpSession*>& rows = sessions_at(port);
+  return !rows.empty() && std::ranges::all_of(rows, is_down_session);
+}
+
 LinkSession RoutedLinks::session_on(CableId cable) {
   LinkSession worst;
   Timestamp fault_seen = 0;

@@ -47,6 +47,8 @@ class RoutedLinks {
   /// Against the planned address.
   AddressState address_state(PortId port);
   LinkSession session_on(CableId cable);
+  /// Whether the port has sessions and none is up, wherever its cable goes.
+  bool has_only_down_sessions(PortId port);
   /// Whether a port of the device that shows no session is known to have none.
   bool lists_all_sessions(DeviceId device) const;
 

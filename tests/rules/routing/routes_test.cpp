@@ -257,6 +257,55 @@ TEST_CASE("routes that differ for a cable that is down are part of its repair") 
   CHECK(result.repairs[0].findings == std::vector<uint32_t>{0, 1});
 }
 
+/// Exchanges the plugs in two ports of leaf001, as LLDP shows them.
+void swap_plugs_of_first_leaf(RoutedFabric& fabric, const Text& a, const Text& b) {
+  const auto exchange = [&](Text& port) { port = port == a ? b : port == b ? a : port; };
+  for (DeviceReport& report : fabric.snapshot.devices) {
+    for (Neighbor& row : report.neighbors.rows) {
+      if (report.device == "leaf001") exchange(row.port);
+      if (row.system_name == "leaf001") exchange(row.port_id);
+    }
+  }
+}
+
+TEST_CASE("a link on wrong ports loses its paths where it is known to carry nothing") {
+  struct Case {
+    const char* design;
+    std::vector<const char*> shut;
+    std::array<const char*, 2> swapped;
+    std::vector<const char*> like_unplugged;
+  };
+  const Case cases[] = {{kSmallZCube, {"swp5", "swp6"}, {"swp5", "swp6"}, {"swp5", "swp6"}},
+                        {kSmallZCube, {"swp5"}, {"swp5", "swp40"}, {"swp5"}},
+                        {kSmallZCube, {}, {"swp5", "swp6"}, {}},
+                        {kBundledZCube, {"swp6", "swp7"}, {"swp6", "swp7"}, {}},
+                        {kSmallZCube, {}, {"swp1", "swp40"}, {}},
+                        {kSmallZCube, {}, {"swp1", "swp2"}, {"swp1", "swp2"}}};
+  for (const Case& row : cases) {
+    INFO(std::string(row.swapped[0]), " ", std::string(row.swapped[1]));
+    RoutedFabric fabric(row.design);
+    for (const char* port : row.shut) fabric.shut_session("leaf001", port);
+    swap_plugs_of_first_leaf(fabric, row.swapped[0], row.swapped[1]);
+    const Plan& plan = fabric.plan;
+    std::set<CableId> lost;
+    for (const char* port : row.like_unplugged) {
+      lost.insert(plan.ports[plan.find_port(plan.find_device("leaf001"), port)].cable);
+    }
+    const auto is_lost = [&](const PathHop& hop) { return lost.contains(hop.cables[0]); };
+    const auto is_broken = [&](const Path& path) { return std::ranges::any_of(path, is_lost); };
+    uint64_t pairs = 0;
+    for (uint32_t a = 0; a < plan.gpus(); ++a) {
+      for (uint32_t b = 0; b < a; ++b) {
+        pairs += std::ranges::any_of(planned_paths(plan, a, b), is_broken) ? 1 : 0;
+      }
+    }
+    const std::vector<Repair>& repairs = fabric.check().repairs;
+    const auto repair = std::ranges::find_if(repairs, &Repair::gpu_count);
+    REQUIRE(repair != repairs.end());
+    CHECK(repair->gpu_pairs == pairs);
+  }
+}
+
 TEST_CASE("what was not collected is not measured, and bars acceptance") {
   const std::vector<void (*)(RoutedFabric&)> losses = {
       [](RoutedFabric& f) { f.report("leaf003").routes = {}; },
