@@ -191,7 +191,7 @@ class SiteHistory {
   }
 
   void look_at_one_host(bool audited) {
-    Delivered look{.at = now_, .only = static_cast<int>(random_() % 3)};
+    Delivered look{.at = now_, .only = static_cast<int>(random_() % 3), .rechecked = !audited};
     note("it is of " + World::name_of(look.only));
     remove_all(folder_ / "look");
     for (const int device : {look.only, 3, 4}) {
@@ -206,7 +206,6 @@ class SiteHistory {
       for (const Observation& seen : nightly_.outputs) {
         if (seen.device < 3 && seen.device != look.only) look.outputs.push_back(seen);
       }
-      look.rechecked = true;
       judge("a re-check", look, *report);
     }
   }
@@ -261,9 +260,17 @@ class SiteHistory {
 TEST_CASE("errors that grew are reported in the rare histories that hide them best") {
   // Re-checks after a clock that was ahead, behind, and behind at the far end. A check after a
   // prune. After a re-check, a night that lacks a tool, and one that has a leftover file. A
-  // re-check of a device that missed the night.
-  for (const auto& [seed, nights] :
-       {std::pair(147, 25), {255, 18}, {735, 11}, {158, 22}, {557, 17}, {456, 7}, {1415, 10}}) {
+  // re-check of a device that missed the night. Re-checks of links that were mended before a night
+  // with a wrong clock.
+  for (const auto& [seed, nights] : {std::pair(147, 25),
+                                     {255, 18},
+                                     {735, 11},
+                                     {158, 22},
+                                     {557, 17},
+                                     {456, 7},
+                                     {1415, 10},
+                                     {1025, 30},
+                                     {1701, 27}}) {
     NightsTally tally;
     SiteHistory history(seed, nights, tally);
     for (int night = 0; night < nights; ++night) history.live_a_day();

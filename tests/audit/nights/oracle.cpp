@@ -74,7 +74,10 @@ void Oracle::take_end(const World& world, const Delivered& delivered, const Obse
   }
   known.dim |= seen.has_optics && end.is_dim() && judges_light;
   known.slow |= cable.slow;
-  const Timestamp last = sampled_before(seen.device, seen.at, false);
+  // A re-check asks what has grown since the night that it is laid over, whatever that one's clock.
+  // What grew before is owed by the next night.
+  const Timestamp last = std::max(sampled_before(seen.device, seen.at, false),
+                                  delivered.rechecked ? last_night_[seen.device] : World::kLongAgo);
   const Timestamp night = sampled_before(seen.device, seen.at, true);
   const Timestamp quiet_since = std::min(night, sampled_before(far, seen.at - 86'400, true));
   const bool undisturbed =
@@ -111,6 +114,7 @@ void Oracle::take(const World& world, const Delivered& delivered) {
   }
   int fresh = 0;
   for (const Observation& seen : delivered.outputs) {
+    if (delivered.only < 0 && seen.at == delivered.at) last_night_[seen.device] = seen.at;
     if (!is_fresh(seen, delivered)) continue;
     fresh += seen.has_optics ? 1 : 0;
     known_extra_ |=

@@ -78,7 +78,8 @@ class Oracle {
   std::array<bool, World::kCables> known_wrong_{};
   std::array<std::array<KnownEnd, 2>, World::kCables> known_{};
   bool known_extra_ = false;
-  std::array<std::vector<Sample>, World::kDevices> samples_;      // under a right clock
+  std::array<std::vector<Sample>, World::kDevices> samples_;  // under a right clock
+  std::array<Timestamp, World::kDevices> last_night_{};  // when a night read it, under any clock
   std::map<std::pair<int, std::string>, std::set<int>> waivers_;  // the places that each covers
   int sound_nights_ = 0;  // in a row, with fresh output of all, since the last fault
   Timestamp first_sound_night_ = 0;
