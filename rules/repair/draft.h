@@ -24,6 +24,7 @@ struct Draft {
   DeviceId place = kNone;       // where the work starts
   bool prepares = false;        // later repairs may build on the fabric that it leaves
   bool resolves_port = false;   // it asks for evidence, and mends no known fault
+  bool moves_nothing = false;   // its instruction, unlike its steps, is work at a desk
   std::vector<CableId> cables;  // those that are known to be at fault
   std::vector<PortId> touched;  // the ports whose plugs its steps handle
   /// The fault as each end sees it, where all its plugs at that end are on one device.
@@ -33,6 +34,8 @@ struct Draft {
   void take(Rewiring& rewiring, CableId cable);
   void take_extra(Rewiring& rewiring, PortId port);
   void needs_hands_in(const Text& rack);
+  /// In the rack of the port's device, which becomes `place` if there is none yet.
+  void needs_hands_at(const Rewiring& rewiring, PortId port);
   /// Takes over the other's steps, after its own, and all that goes with them.
   void append(Draft other);
 };

@@ -10,10 +10,6 @@
 namespace zaudit {
 namespace {
 
-Handled handled_by(Action action) {
-  return action == Action::swap_cages ? Handled::module : Handled::plug;
-}
-
 Step device_step(const Rewiring& rewiring, DeviceId a, DeviceId b, bool ring) {
   Step step{
       Action::swap_devices, {rewiring.fabric.devices[a].name}, {rewiring.fabric.devices[b].name}};
@@ -44,7 +40,7 @@ std::string cages_of(const Rewiring& rewiring, const Chain& chain, size_t count)
 }
 
 std::string unit_instruction(const Rewiring& rewiring, const Chain& chain, PortId a, PortId b) {
-  const Handled what = handled_by(chain.action);
+  const Handled what = chain.handled();
   const bool only_fibres = what == Handled::plug || modules_are_in_place(rewiring, a, b);
   const bool one_device = rewiring.device_of(a) == rewiring.device_of(b);
   const auto seat = one_device ? seat_in_words : located_seat;
@@ -96,7 +92,7 @@ std::string summary_of(const Rewiring& rewiring, const Chain& chain) {
   const bool one_device = !devices && std::ranges::all_of(chain.members, [&](const Assembly* it) {
     return it->device == device;
   });
-  const Handled what = handled_by(chain.action);
+  const Handled what = chain.handled();
   std::vector<std::string> names;
   for (const Assembly* member : chain.members) {
     names.push_back(devices      ? rewiring.fabric.devices[member->device].name.str()
@@ -132,7 +128,7 @@ std::string summary_of(const Rewiring& rewiring, const Chain& chain) {
 }
 
 Draft draft_of_half_seen(Rewiring& rewiring, const Chain& chain) {
-  const Handled what = handled_by(chain.action);
+  const Handled what = chain.handled();
   const Assembly& last = *chain.members.back();
   const Text& device = rewiring.fabric.devices[last.device].name;
   const size_t others = chain.members.size() - 2;
@@ -160,12 +156,40 @@ Draft draft_of_half_seen(Rewiring& rewiring, const Chain& chain) {
   return draft;
 }
 
+Draft draft_of_doubtful(Rewiring& rewiring, const Chain& chain) {
+  Draft draft{.resolves_port = true};
+  std::vector<std::string> seats;
+  std::vector<std::string> unverified;
+  for (const Assembly* member : chain.members) {
+    seats.push_back(seat_of_device(rewiring, member->port(), chain.handled()));
+    for (const PortId leg : member->ports()) {
+      if (rewiring.is_unverified(leg)) {
+        unverified.push_back(seat_of_device(rewiring, leg));
+      } else if (rewiring.is_planned(leg)) {
+        draft.take(rewiring, rewiring.plan.ports[leg].cable);
+      }
+    }
+  }
+  draft.needs_hands_at(rewiring, chain.members[0]->port());
+  draft.repair.cause = name_of(EvidenceGap::unverified);
+  draft.repair.summary =
+      fmt::format("The {} in {} may be mixed up, or only some of their legs: {} cannot be verified",
+                  chain.handled() == Handled::plug ? "plugs" : "modules", list_of(seats),
+                  count_of(unverified.size(), "leg"));
+  draft.repair.steps.push_back(
+      {.a = {rewiring.fabric.devices[draft.place].name},
+       .text = fmt::format("Move nothing yet. First do the repairs for the unverified cables in "
+                           "{}. Then check again to get the steps.",
+                           list_of(unverified, 4)),
+       .task = InspectTask::collect});
+  return draft;
+}
+
 void exchange_assemblies(Rewiring& rewiring, const Chain& chain, const Assembly& a,
                          const Assembly& b, Draft& draft) {
   const bool devices = chain.action == Action::swap_devices;
-  Step step = devices
-                  ? device_step(rewiring, a.device, b.device, chain.ring)
-                  : step_on(rewiring, chain.action, a.port(), b.port(), handled_by(chain.action));
+  Step step = devices ? device_step(rewiring, a.device, b.device, chain.ring)
+                      : step_on(rewiring, chain.action, a.port(), b.port(), chain.handled());
   if (!devices) step.text = unit_instruction(rewiring, chain, a.port(), b.port());
   for (const auto& [slot, port] : a.slots) {
     const PortId other = b.port_in(slot);

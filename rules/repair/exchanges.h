@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "rules/repair/draft.h"
+#include "rules/repair/wording.h"
 
 // What the search for exchanged devices, modules and plugs hands to those who put it in words.
 namespace zaudit {
@@ -25,12 +26,17 @@ struct Chain {
   Action action = Action::swap_devices;
   std::vector<const Assembly*> members;
   bool ring = false;
+
+  /// For a chain of modules or plugs.
+  Handled handled() const { return action == Action::swap_cages ? Handled::module : Handled::plug; }
 };
 
 /// From the fabric as it is before any step.
 std::string summary_of(const Rewiring& rewiring, const Chain& chain);
 /// For a chain of modules or plugs whose last member is on a device that was not collected.
 Draft draft_of_half_seen(Rewiring& rewiring, const Chain& chain);
+/// For one with too many unverified legs to tell. Those are left to the inspections.
+Draft draft_of_doubtful(Rewiring& rewiring, const Chain& chain);
 /// Exchanges what is in two of the chain's assemblies, and adds that to the draft as a step.
 void exchange_assemblies(Rewiring& rewiring, const Chain& chain, const Assembly& a,
                          const Assembly& b, Draft& draft);

@@ -75,6 +75,10 @@ class Rewiring {
     return is_planned(port) && ports_[port].peer == ports_[port].planned_peer;
   }
 
+  /// Whether the evidence says nothing of the cable that is planned for the port.
+  bool is_unverified(PortId port) const {
+    return is_planned(port) && fabric.states[plan.ports[port].cable] == CableState::unverified;
+  }
   /// Whether a planned port has its cable, or is empty and waits for an absent device.
   bool is_settled(PortId port) const {
     return is_right(port) ||
@@ -107,7 +111,7 @@ class Rewiring {
     DeviceId device = kNone;
     Content content = Content::plug;
     mutable std::optional<bool> shares_plug;
-    bool awaits_device = false;  // either end of its cable is on an absent device
+    bool awaits_device = false;  // its cable is not laid yet, or has an end on an absent device
   };
 
   void note_contents();

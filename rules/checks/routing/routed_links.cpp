@@ -37,6 +37,10 @@ std::vector<TableKind> routing_tables_asked_by(const Plan& plan) {
   return tables;
 }
 
+bool has_session_rows(const FabricDevice& device) {
+  return device.report != nullptr && device.report->bgp.status.has_rows();
+}
+
 RoutedLinks::RoutedLinks(const Plan& plan, const Fabric& fabric)
     : plan_(plan), fabric_(fabric), spellings_(plan, fabric), devices_(plan.devices.size()) {}
 
@@ -189,6 +193,12 @@ bool RoutedLinks::lists_all_sessions(DeviceId device) const {
           std::ranges::none_of(report->bgp.rows, &Text::empty, &BgpSession::port));
 }
 
+bool RoutedLinks::has_only_down_sessions(PortId port) {
+  if (!has_session_rows(fabric_.devices[plan_.ports[port].device])) return false;
+  const std::vector<const BgpSession*>& rows = sessions_at(port);
+  return !rows.empty() && std::ranges::all_of(rows, is_down_session);
+}
+
 LinkSession RoutedLinks::session_on(CableId cable) {
   LinkSession worst;
   Timestamp fault_seen = 0;
@@ -201,7 +211,7 @@ LinkSession RoutedLinks::session_on(CableId cable) {
   };
   for (const PortId port : plan_.cables[cable].ends) {
     const FabricDevice& device = fabric_.devices[plan_.ports[port].device];
-    if (device.report == nullptr || !device.report->bgp.status.has_rows()) continue;
+    if (!has_session_rows(device)) continue;
     const TableStatus& status = device.report->bgp.status;
     const std::vector<const BgpSession*>& rows = sessions_at(port);
     LinkSession own;

@@ -128,6 +128,32 @@ TEST_CASE("work is in one rack where it can be, in the order of racks and units,
       "cage 2 (swp2) of leaf003 goes to gpu0002:gpu1p0.");
 }
 
+TEST_CASE("servers that were racked as they came need no hands") {
+  Plan plan = plan_from_yaml(kSquareZCube);
+  const auto mac_of = [&](std::string_view host) {
+    return Mac{0x020000000001} + plan.find_device(host);
+  };
+  for (const char* host : {"gpu0002", "gpu0005"}) {
+    Device& device = plan.devices[plan.find_device(host)];
+    device.rack = std::string("R") + host[6];
+    device.macs = {mac_of(host)};
+  }
+  Snapshot snapshot =
+      Hall(plan).swap_all("gpu0002:", "gpu0005:").snapshot(plan, {"gpu0002", "gpu0005"});
+  CHECK(Audited(plan, snapshot).result.repairs.at(0).racks == std::vector<Text>{"R2", "R5"});
+  for (DeviceReport& report : snapshot.devices) {
+    for (Neighbor& row : report.neighbors.rows) {
+      if (row.system_name != "gpu0002" && row.system_name != "gpu0005") continue;
+      row.chassis_id = format_mac(mac_of(row.system_name));
+      row.system_name = {};
+    }
+  }
+  const Audited audited(plan, snapshot);
+  REQUIRE(audited.result.repairs.size() == 1);
+  CHECK_HAS(audited.result.repairs[0].instruction, "Move nothing");
+  CHECK(audited.result.repairs[0].racks.empty());
+}
+
 TEST_CASE("a waived finding needs no work") {
   Plan plan = plan_from_yaml(kSquareZCube);
   plan.policy.waivers.push_back({.rule = "miscabled", .device = "leaf001", .reason = "bad port"});
@@ -174,6 +200,34 @@ TEST_CASE("doubtful evidence sends nobody to a cable") {
     CHECK(audited.result.cables.miscabled == 2);
     CHECK(steps_in(audited) == "inspect gpu0001");
     CHECK_HAS(audited.result.repairs[0].summary, "2 cables of gpu0001 are wrong");
+  }
+}
+
+TEST_CASE("a module is not pulled while it may carry a right cable") {
+  const Plan plan = plan_from_yaml(kSquareZCube + std::string("switches: {breakout: 4}"));
+  Hall hall(plan);
+  SUBCASE("half of the legs are unverified") {
+    hall.swap("leaf001:swp1s2", "leaf001:swp2s2").swap("leaf001:swp1s3", "leaf001:swp2s3");
+    const Audited audited(
+        plan, hall.snapshot(plan, {"leaf001", "gpu0001", "gpu0002", "gpu0005", "gpu0006"}));
+    CHECK(steps_in(audited) == "inspect leaf001; inspect leaf001");
+    CHECK(audited.causes() == "unverified not-collected");
+    CHECK(audited.result.repairs[0].summary ==
+          "The modules in cage 1 of leaf001 and cage 2 of leaf001 may be mixed up, or only some "
+          "of their legs: 4 legs cannot be verified");
+    CHECK(replay(plan, hall, audited.result) == "");
+  }
+  SUBCASE("most of the legs show the exchange") {
+    hall.swap_all("leaf001:swp1s", "leaf001:swp2s");
+    const Audited audited(plan, hall.snapshot(plan, {"leaf001", "gpu0001", "gpu0005"}));
+    CHECK(audited.steps().at(0) == "swap-cages leaf001:swp1 leaf001:swp2");
+  }
+  SUBCASE("a right cable joins like legs of the two") {
+    hall.swap_all("leaf001:swp3s", "leaf002:swp3s");
+    REQUIRE(hall.far_end("leaf001:swp3s0") == "leaf002:swp3s0");
+    const Audited audited(plan, hall);
+    CHECK(audited.causes() == "swap swap swap");
+    CHECK(replay(plan, hall, audited.result) == "");
   }
 }
 
