@@ -2,6 +2,7 @@
 
 #include <nlohmann/json.hpp>
 
+#include "audit/report/check/json_parts.h"
 #include "audit/simulate/simulation.h"
 #include "base/strings.h"
 #include "io/json_output.h"
@@ -27,14 +28,13 @@ std::vector<std::pair<std::string_view, size_t>> true_counts(const Simulation& s
   return counts;
 }
 
+Link affected_link(const Wiring& wiring, const AffectedCable& cable) {
+  return {wiring.endpoint(cable.ends[0]), wiring.endpoint(cable.ends[1])};
+}
+
 Json affected_cable_json(const Wiring& wiring, const AffectedCable& cable) {
   Json json;
-  for (const PortId port : cable.ends) {
-    const Endpoint end = wiring.endpoint(port);
-    Json& item = json["cable"].emplace_back();
-    item["device"] = end.device;
-    item["port"] = end.port;
-  }
+  json["cable"] = link_json(affected_link(wiring, cable));
   json["state"] = name_of(cable.state);
   return json;
 }
@@ -54,8 +54,7 @@ void write_faults_text(const Simulation& simulation, std::ostream& out) {
     out << fmt::format("\n{}. {}: {}\n", ++number, name_of(fault.kind), printable(fault.summary));
     const size_t shown = std::min(fault.cables.size(), kMostCablesShown);
     for (const AffectedCable& cable : std::span(fault.cables).first(shown)) {
-      const Link link = {simulation.wiring.endpoint(cable.ends[0]),
-                         simulation.wiring.endpoint(cable.ends[1])};
+      const Link link = affected_link(simulation.wiring, cable);
       out << fmt::format("   {:<10} {}\n", name_of(cable.state), printable(to_string(link)));
     }
     if (shown < fault.cables.size()) {

@@ -6,20 +6,11 @@
 #include "base/error.h"
 #include "base/strings.h"
 #include "io/encodings.h"
+#include "io/json_output.h"
 #include "model/plan/plan.h"
 
 namespace zaudit {
 namespace {
-
-/// `printable` leaves no control character, so only two need an escape.
-void append_json_string(std::string& json, std::string_view text) {
-  json += '"';
-  for (const char c : printable(text)) {
-    if (c == '"' || c == '\\') json += '\\';
-    json += c;
-  }
-  json += '"';
-}
 
 std::string deflated(std::string_view bytes) {
   uLongf size = compressBound(bytes.size());
@@ -42,7 +33,7 @@ std::string PackedTables::pack() const {
   std::string json = fmt::format(R"({{"stride":{},"strings":[)", Table::kStride);
   for (uint32_t number = 0; number < strings_.size(); ++number) {
     if (number > 0) json += ',';
-    append_json_string(json, strings_[number]);
+    json += json_string(printable(strings_[number]));
   }
   json += R"(],"tables":{)";
   for (const Table& table : tables_) {

@@ -18,18 +18,13 @@ Json locations_json(const Plan& plan, const Finding& finding) {
   return locations;
 }
 
-Json time_json(Timestamp time) {
-  return time == 0 ? Json() : Json(format_time(time));
-}
-
 Json snapshot_json(const Report& report) {
   const SnapshotInfo& info = report.snapshot.info;
   const AuditResult& result = report.result;
   return {{"id", info.id},
           {"stored_at", time_json(info.stored_at)},
           {"captured_at", time_json(result.evidence_at)},
-          {"age_seconds",
-           result.evidence_at == 0 ? Json() : Json(result.checked_at - result.evidence_at)},
+          {"age_seconds", evidence_age_json(result)},
           {"devices", report.snapshot.devices.size()},
           {"whole", info.whole()}};
 }
@@ -64,11 +59,7 @@ Json report_head_json(const Report& report) {
     if (!condition.detail.empty())
       head["zcube_details"][std::string(condition.name)] = condition.detail;
   }
-  Json& coverage = head["coverage"] = Json::object();
-  for (const Coverage& rule : result.coverage) {
-    coverage[std::string(rule.rule)] = {{"measured", rule.measured},
-                                        {"not_measured", rule.not_measured}};
-  }
+  head["coverage"] = coverage_json(result);
   return head;
 }
 
@@ -182,6 +173,22 @@ Json counts_json(const CableCounts& counts) {
           {"miscabled", counts.miscabled},   {"missing", counts.missing},
           {"unverified", counts.unverified}, {"pending", counts.pending},
           {"extra", counts.extra},           {"ignored", counts.ignored}};
+}
+
+Json coverage_json(const AuditResult& result) {
+  Json coverage = Json::object();
+  for (const Coverage& rule : result.coverage) {
+    coverage[rule.rule] = {{"measured", rule.measured}, {"not_measured", rule.not_measured}};
+  }
+  return coverage;
+}
+
+Json time_json(Timestamp time) {
+  return time == 0 ? Json() : Json(format_time(time));
+}
+
+Json evidence_age_json(const AuditResult& result) {
+  return result.evidence_at == 0 ? Json() : Json(result.checked_at - result.evidence_at);
 }
 
 void write_json(const Report& report, std::ostream& out) {

@@ -10,5 +10,10 @@ namespace zaudit {
 Json endpoint_json(const Endpoint& end);
 Json link_json(const Link& link);
 Json counts_json(const CableCounts& counts);
+Json coverage_json(const AuditResult& result);
+/// Null for 0.
+Json time_json(Timestamp time);
+/// In seconds; null where there is no evidence.
+Json evidence_age_json(const AuditResult& result);
 
 }  // namespace zaudit

@@ -2,6 +2,7 @@
 
 #include <nlohmann/json.hpp>
 
+#include "audit/report/check/json_parts.h"
 #include "audit/report/print/json_list.h"
 #include "audit/version.h"
 #include "db/database.h"
@@ -14,10 +15,6 @@ Json value_or_null(const std::optional<Value>& value) {
   return value ? Json(*value) : Json();
 }
 
-Json time_or_null(Timestamp time) {
-  return time == 0 ? Json() : Json(format_time(time));
-}
-
 Json signed_finding(const Finding& finding) {
   Json json = {{"id", finding.id},
                {"rule", finding.rule},
@@ -26,7 +23,7 @@ Json signed_finding(const Finding& finding) {
   if (finding.last_seen != 0) json["last_seen"] = format_time(finding.last_seen);
   if (finding.waiver != nullptr) {
     json["reason"] = finding.waiver->reason;
-    json["until"] = time_or_null(finding.waiver->until.value_or(0));
+    json["until"] = time_json(finding.waiver->until.value_or(0));
   }
   return json;
 }
@@ -53,17 +50,12 @@ Json sign_off_head(const Report& report, Timestamp started_at, const Soak* soak)
   const AuditResult& result = report.result;
   const SnapshotInfo& info = report.snapshot.info;
   const CableCounts& cables = result.cables;
-  Json coverage = Json::object();
-  for (const Coverage& rule : result.coverage) {
-    coverage[rule.rule] = {{"measured", rule.measured}, {"not_measured", rule.not_measured}};
-  }
   return {{"version", 1},
           {"zaudit_version", version()},
           {"verdict", name_of(result.verdict)},
           {"acceptance", result.acceptance},
           {"old_evidence", result.accepts_old_evidence()},
-          {"evidence_age_seconds",
-           result.evidence_at == 0 ? Json() : Json(result.checked_at - result.evidence_at)},
+          {"evidence_age_seconds", evidence_age_json(result)},
           {"note", old_evidence_note(result)},
           {"obstacles", result.obstacles},
           {"plan", {{"source", report.plan.source}, {"digest", plan_digest(report.plan)}}},
@@ -72,7 +64,7 @@ Json sign_off_head(const Report& report, Timestamp started_at, const Soak* soak)
            {{"whole", info.whole()}, {"text", Text(info.scope_text)}, {"devices", info.scope}}},
           {"times",
            {{"started", format_time(started_at)},
-            {"oldest_evidence", time_or_null(result.evidence_at)},
+            {"oldest_evidence", time_json(result.evidence_at)},
             {"checked", format_time(result.checked_at)}}},
           {"cables",
            {{"planned", cables.planned},
@@ -83,7 +75,7 @@ Json sign_off_head(const Report& report, Timestamp started_at, const Soak* soak)
             {"unverified", cables.unverified},
             {"pending", cables.pending},
             {"extra", cables.extra}}},
-          {"coverage", coverage},
+          {"coverage", coverage_json(result)},
           {"soak", signed_soak(report, soak)}};
 }
 
