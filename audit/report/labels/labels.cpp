@@ -31,14 +31,17 @@ std::string rack_and_unit(const Device& device) {
   return fmt::format("{}{}U{}", device.rack.view(), device.rack.empty() ? "" : " ", *device.unit);
 }
 
+std::string with_place(const std::string& words, const std::string& place) {
+  return place.empty() ? words : words + " (" + place + ")";
+}
+
 std::string label_port(const Plan& plan, const Faceplates& faceplates, PortId port) {
   if (faceplates.at(port).cage.empty()) return to_string(endpoint_of(plan, port));
   return plan.device_of(port).name.str() + " " + faceplates.in_words(port);
 }
 
 std::string label_line(const Plan& plan, const Faceplates& faceplates, PortId port) {
-  const std::string where = rack_and_unit(plan.device_of(port));
-  return label_port(plan, faceplates, port) + (where.empty() ? "" : " (" + where + ")");
+  return with_place(label_port(plan, faceplates, port), rack_and_unit(plan.device_of(port)));
 }
 
 std::string panels_from(const Plan& plan, PortId port) {
@@ -46,9 +49,8 @@ std::string panels_from(const Plan& plan, PortId port) {
   if (!cable.notes) return "";
   std::vector<std::string> stops;
   for (const PanelPort& stop : cable.notes->panels) {
-    const std::string where = rack_and_unit({.rack = stop.rack, .unit = stop.unit});
-    stops.push_back(to_string(Endpoint{stop.panel, stop.port}) +
-                    (where.empty() ? "" : " (" + where + ")"));
+    stops.push_back(with_place(to_string(Endpoint{stop.panel, stop.port}),
+                               rack_and_unit({.rack = stop.rack, .unit = stop.unit})));
   }
   if (cable.ends[0] != port) std::ranges::reverse(stops);
   return fmt::format("{}", fmt::join(stops, ", "));

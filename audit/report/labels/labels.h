@@ -25,9 +25,11 @@ struct LabelJob {
 std::string grouped_piece_number(uint32_t number);
 /// "r01 U12", or as much of it as the plan gives.
 std::string rack_and_unit(const Device& device);
+/// The words, and then " (r01 U12)" where the place is known.
+std::string with_place(const std::string& words, const std::string& place);
 /// "leaf001 cage 32, leg 2 (Ethernet250)", or "gpu0001:gpu0p0" where no cage is known.
 std::string label_port(const Plan& plan, const Faceplates& faceplates, PortId port);
-/// That, and then "(r01 U12)".
+/// That, with its place.
 std::string label_line(const Plan& plan, const Faceplates& faceplates, PortId port);
 /// "pp1:12 (r01 U44), pp2:7", from that end of its cable; empty where it passes no panel.
 std::string panels_from(const Plan& plan, PortId port);

@@ -113,9 +113,8 @@ std::vector<std::string> far_ends_in_words(const Plan& plan, const Faceplates& f
            faceplates.at(leg).plug == faceplates.at(piece.legs[0]).plug;
   };
   if (piece.legs.size() > 1 && std::ranges::all_of(piece.legs, is_in_first_plug)) {
-    const std::string where = rack_and_unit(plan.devices[first.device]);
-    return {plug_in_words(plan, faceplates, piece.legs[0], piece.legs.size()) +
-            (where.empty() ? "" : " (" + where + ")")};
+    return {with_place(plug_in_words(plan, faceplates, piece.legs[0], piece.legs.size()),
+                       rack_and_unit(plan.devices[first.device]))};
   }
   std::vector<std::string> ends;
   for (const PortId leg : piece.legs) {
@@ -232,9 +231,8 @@ void write_pull_text(std::ostream& out, const LabelJob& job) {
     const std::vector<PullRow> rows = pull_rows(job.plan, list, pulls);
     out << '\n' << printable(pull_heading(pulls, rows)) << '\n';
     for (const PullRow& row : rows) {
-      out << printable(fmt::format("[ ] {}  {}  {}{}{}", grouped_piece_number(row.number), row.kind,
-                                   row.from,
-                                   row.from_place.empty() ? "" : " (" + row.from_place + ")",
+      out << printable(fmt::format("[ ] {}  {}  {}{}", grouped_piece_number(row.number), row.kind,
+                                   with_place(row.from, row.from_place),
                                    row.label.empty() ? "" : "  " + row.label));
       for (const std::string& leg : row.to) {
         out << (row.to.size() == 1 ? "  to " : "\n             to ") << printable(leg);
