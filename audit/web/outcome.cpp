@@ -90,10 +90,8 @@ class OutcomeWriter {
   }
 
   void write() {
-    outcome_.open = std::ranges::count_if(left_, [&](const Task* task) {
-      return std::ranges::any_of(order_.repairs,
-                                 [&](const auto& key) { return task->answers_to(key); });
-    });
+    outcome_.open =
+        std::ranges::count_if(left_, [&](const Task* task) { return order_.names(*task); });
     const bool all_right =
         left_.empty() && std::ranges::all_of(order_.cables, [&](CableId cable) {
           return is_seen_right(cable) || fabric_.states[cable] == CableState::pending;

@@ -86,10 +86,7 @@ class OrderBuilder {
       if (!item.proven) order_.steps.insert(step_signature(item.step));
     }
     // A doubt about a whole switch must not turn the re-check of one cable into that of hundreds.
-    const auto is_named = [&](const std::string& key) { return task.answers_to(key); };
-    const auto is_here = [&](const std::string& rack) { return task.is_in(rack); };
-    if (std::ranges::any_of(order_.repairs, is_named) ||
-        std::ranges::any_of(order_.racks, is_here)) {
+    if (order_.asks_for(task)) {
       devices_.insert(task.devices.begin(), task.devices.end());
       add_ends(task.cables);
     }
@@ -128,13 +125,19 @@ class OrderBuilder {
 
 }  // namespace
 
-bool RecheckOrder::concerns(const Task& task) const {
-  const auto is_named = [&](const std::string& key) { return task.answers_to(key); };
+bool RecheckOrder::names(const Task& task) const {
+  return std::ranges::any_of(repairs, [&](const std::string& key) { return task.answers_to(key); });
+}
+
+bool RecheckOrder::asks_for(const Task& task) const {
   const auto is_here = [&](const std::string& rack) { return task.is_in(rack); };
+  return names(task) || std::ranges::any_of(racks, is_here);
+}
+
+bool RecheckOrder::concerns(const Task& task) const {
   const auto is_asked = [&](CableId cable) { return std::ranges::binary_search(cables, cable); };
   // A rack's repairs are those that need hands in it, and not all that touch its cables.
-  return std::ranges::any_of(repairs, is_named) || std::ranges::any_of(racks, is_here) ||
-         (racks.empty() && std::ranges::any_of(task.cables, is_asked));
+  return asks_for(task) || (racks.empty() && std::ranges::any_of(task.cables, is_asked));
 }
 
 std::string step_signature(const Step& step) {

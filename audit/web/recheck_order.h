@@ -24,6 +24,11 @@ struct RecheckOrder {
   std::set<std::string> steps;       // the signatures of those that were left to do
   uint32_t last_number = 0;          // of any task
 
+  /// Whether the request named the task, by one of its keys.
+  bool names(const Task& task) const;
+  /// Or by one of its racks.
+  bool asks_for(const Task& task) const;
+  /// Or named one of its cables.
   bool concerns(const Task& task) const;
 };
 
