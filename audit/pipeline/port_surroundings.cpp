@@ -101,11 +101,7 @@ const PortSurroundings::Resolved& PortSurroundings::resolve_among(
 
 /// Lets one made-up device report every stored neighbour that might be ours, to see which are.
 void PortSurroundings::find_watchers(const DeviceReport* own) {
-  DeviceNames names;
-  for (DeviceId id = 0; id < plan_.devices.size(); ++id) {
-    names.add(plan_.devices[id].name, id);
-    for (const Text& alias : plan_.devices[id].aliases) names.add(alias, id);
-  }
+  const DeviceNames names = names_in_plan(plan_);
   const auto excerpts = parts_.find_neighbors([&](const Text& name) {
     const DeviceId exact = plan_.find_device(name);
     if (exact != kNone) return exact == device_ || is_factory_name(name);

@@ -13,6 +13,7 @@
 #include "base/strings.h"
 #include "collectors/parse/dump.h"
 #include "io/file.h"
+#include "model/plan/infiniband_marks.h"
 
 namespace zaudit {
 namespace {
@@ -24,14 +25,12 @@ constexpr std::string_view kSimulatedTopologyFile = "ibnetdiscover.txt";
 constexpr std::string_view kSimulatedReadingsFile = "infiniband-readings.json";
 constexpr std::string_view kVendorSheetFile = "vendor-sheet.csv";
 
-bool runs_lldpd(const Simulation& simulation, const Device& device) {
-  if (simulation.first_day && device.role == Role::host) return false;
+bool runs_lldpd(const Simulation& simulation, DeviceId id) {
   const Plan& plan = simulation.wiring.plan();
-  const auto is_infiniband = [&](PortId port) {
-    return plan.cables[plan.ports[port].cable].infiniband;
-  };
+  const Device& device = plan.devices[id];
+  if (simulation.first_day && device.role == Role::host) return false;
   return !device.absent &&
-         (device.ports.empty() || !std::ranges::all_of(device.ports, is_infiniband));
+         (device.ports.empty() || count_infiniband_cables(plan, id) < device.ports.size());
 }
 
 bool is_plain_file_name(std::string_view name) {
@@ -61,8 +60,9 @@ void prepare_simulation_folder(const Simulation& simulation, const std::filesyst
     if (simulation.sample != 0) names.emplace_back(kSimulatedReadingsFile);
   }
   if (simulation.first_day) names.emplace_back(kVendorSheetFile);
-  for (const Device& device : plan.devices) {
-    if (!runs_lldpd(simulation, device)) continue;
+  for (DeviceId id = 0; id < plan.devices.size(); ++id) {
+    const Device& device = plan.devices[id];
+    if (!runs_lldpd(simulation, id)) continue;
     if (!is_plain_file_name(device.name)) {
       throw Error(plan.source, "",
                   fmt::format("the device \"{}\" cannot name a file", device.name.view()));
@@ -106,7 +106,7 @@ void write_simulation(const Simulation& simulation, const std::filesystem::path&
   const LldpdPrinter printer(simulation.wiring, compact, simulation.first_day);
   for (DeviceId id = 0; id < plan.devices.size(); ++id) {
     const Device& device = plan.devices[id];
-    if (!runs_lldpd(simulation, device)) continue;
+    if (!runs_lldpd(simulation, id)) continue;
     write_file(folder / (device.name.str() + ".json"), printer.neighbors_of(id));
     if (simulation.sample == 0) continue;
     DeviceReport ports = simulated_port_table(simulation.wiring, id, simulation.sample);
