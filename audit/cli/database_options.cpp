@@ -49,7 +49,7 @@ void note_stored(const Arguments& arguments, const StoredSnapshot& stored) {
   if (arguments.has("--quiet")) return;
   const CollectionTally& tally = stored.tally;
   for (const std::string& line : tally.complaints) print_warning(line);
-  for (const std::string& line : tally.causes()) print_note(printable(line));
+  for (const std::string& line : tally.causes()) print_note(line);
   print_note(fmt::format("Stored snapshot {}: {}, {}", stored.snapshot.info.id,
                          count_of(tally.devices, "device"),
                          count_of(tally.neighbors, "neighbour")));

@@ -4,7 +4,6 @@
 
 #include <algorithm>
 
-#include "audit/cli/database_options.h"
 #include "base/error.h"
 #include "base/strings.h"
 

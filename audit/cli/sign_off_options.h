@@ -16,7 +16,7 @@ namespace zaudit {
 std::vector<Option> sign_off_options();
 
 /// Makes an acceptance run or a soak write its record. `soak`, which may be null, is read only when
-/// the record is written. Throws Error where it could not be written.
+/// the record is written. Throws Error where --record is given for neither.
 void ask_for_sign_off(const Arguments& arguments, const Soak* soak, CheckOptions& check);
 
 struct SoakTimes {

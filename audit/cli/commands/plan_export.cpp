@@ -41,8 +41,7 @@ std::string read_collected_hosts(const Arguments& arguments, SchedulerExport& jo
     names.push_back(job.plan.devices[host].name.str());
   }
   if (!names.empty()) {
-    print_note(
-        printable(fmt::format("left out {}: {}", count_of(names.size(), "host"), list_of(names))));
+    print_note(fmt::format("left out {}: {}", count_of(names.size(), "host"), list_of(names)));
   }
   return choice.hold;
 }

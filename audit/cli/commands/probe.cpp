@@ -153,7 +153,7 @@ void write_bundle(const std::string& path, const ProbeBundle& bundle) {
   print_note(
       fmt::format("Wrote {}, where the device is called {}. Read it before you send it: "
                   "free text may hold names that zaudit does not know",
-                  path, printable(bundle.device)));
+                  path, bundle.device));
   if (bundle.withheld == 0) return;
   print_warning(
       fmt::format("the bundle leaves out the replies to {}, in which a name or an "

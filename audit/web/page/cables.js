@@ -20,7 +20,7 @@ export function portLink(audit, port) {
  * @param {Audit} audit
  * @param {Cable} cable
  */
-export function seenInstead(audit, { a, b }) {
+function seenInstead(audit, { a, b }) {
   const wrong = [a, b].filter((end) => ![-1, a, b].includes(audit.ports[end].peer));
   return wrong.map((end) =>
     html(
