@@ -134,6 +134,12 @@ class Successors {
   StringMap<size_t> by_finding_;
 };
 
+/// Whether each step after the first is only for where those before it did not help. A proof does
+/// not show that any of them was done.
+bool has_fallback_steps(const Task& task) {
+  return task.steps.size() > 1 && (task.cause == "bad-signal" || task.cause == "one-way");
+}
+
 /// The heir is not done before all that the task could not see is seen to be right.
 void hand_on_duties(const Task& task, const TaskProof& proof, Task& heir) {
   for (const CableId cable : task.cables) {
@@ -237,6 +243,7 @@ void Checklist::advance(const Report& report, const Freshness& freshness) {
     const bool mended = next.empty() && (was_proven ? !proof.is_denied(task) : proof.holds(task));
     // Doubts that re-checks both raised and settled were never work to be done.
     if (mended && task.kind == TaskKind::doubt && task.raised_later) continue;
+    if (mended && has_fallback_steps(task)) task.steps.resize(1);
     for (TaskStep& step : task.steps) step.proven = step.proven || mended || proof.holds(step);
     if (next.empty()) {
       task.progress = mended ? Progress::proven : Progress::unproven;

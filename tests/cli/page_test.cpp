@@ -244,6 +244,14 @@ void check_names_stay_text(const Browser& browser) {
   CHECK(folder.read("names.html").find("<img") == std::string::npos);
 }
 
+/// The demo has a cleaning, with further steps for where that does not help.
+void check_steps_count_as_in_the_text(const Browser& browser) {
+  const Scratch folder;
+  CHECK_HAS(folder.zaudit({"demo"}).out, "Work order: 7 repairs in 10 steps");
+  browser.open("file://" + (folder / "zaudit-demo.html").string());
+  browser.await("#verdict .banner", "10 steps to do.");
+}
+
 // One case, since starting Chromium takes longer than all that is done in it.
 TEST_CASE("the page in Chromium") {
   if (!browser_available()) return;
@@ -259,6 +267,7 @@ TEST_CASE("the page in Chromium") {
   check_phone_and_paper(browser, url);
   check_a_large_hall(browser);
   check_names_stay_text(browser);
+  check_steps_count_as_in_the_text(browser);
 
   browser.open("file://" + (folder / "pass.html").string());
   browser.await("#verdict .banner", "Pass 48 of 48 cables proven right.");

@@ -30,10 +30,7 @@ function headline({ summary, tasks, tables, counts }) {
   const unmeasured = counts.unhealthy - summary.unhealthy;
   if (unmeasured > 0)
     sentences.push(`${countOf(unmeasured, "link")} had a fault, and must be measured again.`);
-  // The later steps for an unhealthy link are only for where the first does not help.
-  const steps = tasks
-    .filter((task) => task.progress === "open")
-    .flatMap((task) => stepsToShow(task).slice(0, task.kind === "health" ? 1 : undefined));
+  const steps = tasks.filter((task) => task.progress === "open").flatMap(stepsToShow);
   const left = steps.filter((step) => !step.proven).length;
   if (left > 0) sentences.push(`${countOf(left, "step")} to do.`);
   const errors = tables.findings.filter(

@@ -252,6 +252,28 @@ TEST_CASE("with no whole snapshot, nothing passes until every cable is seen") {
   CHECK(aisle.verdict() == "pass");
 }
 
+TEST_CASE_FIXTURE(Aisle, "a cleaning that is proven ticks none of the steps that would follow it") {
+  const auto receiving = [&](double dbm) {
+    std::vector<DeviceReport> all = reports();
+    for (DeviceReport& report : all) {
+      if (report.device != "gpu0001") continue;
+      report.ports.status = {.state = TableState::partial, .captured_at = clock};
+      PortFacts& row = report.ports.rows.emplace_back(PortFacts{.name = "gpu0p0"});
+      row.rx_low_alarm_dbm = -9;
+      row.readings.rx_power_dbm = {dbm};
+    }
+    return all;
+  };
+  store(receiving(-12));
+  serve();
+  CHECK(checklist().starts_with("open: inspect inspect"));
+  audit->add(receiving(-1));
+  CHECK(checklist() == "proven: inspect+");
+  CHECK(tasks().at(0).steps.at(0).step.task == InspectTask::clean);
+  audit->add(receiving(-12));
+  CHECK(checklist().starts_with("open: inspect inspect"));
+}
+
 TEST_CASE_FIXTURE(Aisle, "a re-check of a device that missed the night finds its new errors") {
   const auto counting = [&](std::vector<DeviceReport> all, uint64_t errors) {
     for (DeviceReport& report : all) {
