@@ -1,5 +1,7 @@
 #include <fmt/format.h>
 
+#include <span>
+
 #include "collectors/parse/table_status.h"
 #include "collectors/parse/words.h"
 #include "collectors/readers/mac_entries.h"
