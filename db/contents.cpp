@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <charconv>
+#include <cstring>
 
 #include "base/digest.h"
 
@@ -43,6 +44,15 @@ bool take_row(std::string_view& json, const Columns& columns, Cell* cells) {
   at = std::find(at, end, ']');
   json = at == end ? std::string_view() : std::string_view(at + 1, end);
   return true;
+}
+
+/// Among eight bytes of ASCII.
+size_t commas_in_word(const char* bytes) {
+  constexpr uint64_t kOnes = 0x0101'0101'0101'0101;
+  uint64_t word = 0;
+  std::memcpy(&word, bytes, sizeof word);
+  const uint64_t others = ((word ^ (kOnes * ',')) + (kOnes * 0x7f)) >> 7;
+  return ((~others & kOnes) * kOnes) >> 56;
 }
 
 [[noreturn]] void refuse_content(const Connection& connection, Cell content) {
@@ -115,26 +125,30 @@ size_t ContentReader::open(Cell content) {
   if (!select_.with(content).next()) {
     strings_.connection().refuse_as_damaged(fmt::format("content {} is missing", content));
   }
-  unread_ = verified_json(strings_.connection(), select_);
+  unread_ = select_.text(2);
   return std::min<size_t>(select_.integer(3), unread_.size());
+}
+
+void ContentReader::verify() const {
+  verified_json(strings_.connection(), select_);
 }
 
 bool ContentReader::next_row() {
   return take_row(unread_, columns_, cells_.data());
 }
 
-std::optional<Cell> ContentReader::peek(size_t column) const {
-  if (unread_.size() < 3) return std::nullopt;
-  const char* const end = unread_.data() + unread_.size();
-  const char* at = unread_.data() + 2;
-  for (; column > 0 && at < end && *at != ']'; ++at) column -= *at == ',' ? 1 : 0;
+Cell ContentReader::cell_in(std::string_view row, size_t column) {
+  const char* const end = row.data() + row.size();
+  const char* at = row.data() + kRowStart;
+  for (; column > 0 && end - at >= 8; at += 8) {
+    const size_t commas = commas_in_word(at);
+    if (commas >= column) break;
+    column -= commas;
+  }
+  for (; column > 0 && at < end; ++at) column -= *at == ',' ? 1 : 0;
   Cell cell = kNullCell;
   std::from_chars(at, end, cell);
   return cell;
-}
-
-void ContentReader::skip_row() {
-  unread_.remove_prefix(std::min(unread_.find(']'), unread_.size() - 1) + 1);
 }
 
 void visit_content_strings(const Connection& connection, const std::function<void(Cell)>& visit) {

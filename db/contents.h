@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <span>
 #include <string>
 #include <string_view>
@@ -49,32 +50,39 @@ class ContentReader {
   template <class Row>
   std::vector<Row> load(Cell content) {
     std::vector<Row> rows;
-    rows.reserve(open(content));
+    const size_t count = open(content);
+    if (content != kNullCell) verify();
+    rows.reserve(count);
     while (next_row()) take_cells(cells_.data(), strings_, rows.emplace_back());
     return rows;
   }
-  /// Only the rows whose cell in that column is wanted. The others are stepped over unparsed.
+  /// Only the rows whose cell in that column is wanted. The others are stepped over unparsed, and
+  /// the digest is checked only where a row is taken.
   template <class Row, class Wanted>
   std::vector<Row> load_where(Cell content, size_t column, Wanted wanted) {
     std::vector<Row> rows;
-    for (open(content); const std::optional<Cell> cell = peek(column);) {
-      if (wanted(*cell)) {
-        next_row();
-        take_cells(cells_.data(), strings_, rows.emplace_back());
-      } else {
-        skip_row();
+    for (open(content); unread_.size() > kRowStart;) {
+      const std::string_view row = unread_.substr(0, unread_.find(']', kRowStart));
+      if (!wanted(cell_in(row, column))) {
+        unread_.remove_prefix(std::min(row.size() + 1, unread_.size()));
+        continue;
       }
+      if (rows.empty()) verify();
+      next_row();
+      take_cells(cells_.data(), strings_, rows.emplace_back());
     }
     return rows;
   }
 
  private:
+  static constexpr size_t kRowStart = 2;  // "[[" or ",["
+
   /// Returns the number of rows.
   size_t open(Cell content);
+  void verify() const;
   bool next_row();
-  /// An integer cell of the next row; empty where there is no row.
-  std::optional<Cell> peek(size_t column) const;
-  void skip_row();
+  /// A cell that holds a string's id.
+  static Cell cell_in(std::string_view row, size_t column);
 
   StringReader& strings_;
   Columns columns_;

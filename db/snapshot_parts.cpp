@@ -3,7 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <unordered_map>
+#include <optional>
 
 #include "db/contents.h"
 #include "db/snapshot_rows.h"
@@ -16,12 +16,13 @@ SnapshotParts::SnapshotParts(const Database& database)
       strings_(connection_) {}
 
 void SnapshotParts::each_name(int64_t snapshot, const NameVisitor& visit) {
-  Statement query(connection_, "SELECT position, device, own_name FROM reports WHERE snapshot = ?");
+  Statement query(connection_,
+                  "SELECT device, own_name FROM reports WHERE snapshot = ? ORDER BY position");
   const auto text = [&](int column) -> const Text& {
     const Cell id = query.integer(column);
     return strings_.text_of(id != 0 ? id : kNullCell);
   };
-  for (query.with(snapshot); query.next();) visit(query.integer(0), text(1), text(2));
+  for (query.with(snapshot); query.next();) visit(text(0), text(1));
 }
 
 std::string SnapshotParts::fingerprint(int64_t snapshot, const std::set<ReportPosition>& reports) {
@@ -63,11 +64,14 @@ std::vector<SnapshotParts::Excerpt> SnapshotParts::find_neighbors(
     const std::function<bool(const Text& name)>& wanted) {
   const Columns columns = columns_of<Neighbor>();
   const size_t name = std::ranges::find(columns, "system_name", &Column::name) - columns.begin();
-  std::unordered_map<Cell, bool> answers;
+  std::vector<std::optional<bool>> answers;  // by id; the first is for no name
   const auto is_wanted = [&](Cell id) {
-    const auto [entry, added] = answers.try_emplace(id);
-    if (added) entry->second = wanted(strings_.text_of(id));
-    return entry->second;
+    const size_t place = id == kNullCell ? 0 : id;
+    if (place < answers.size() && answers[place].has_value()) return *answers[place];
+    const bool answer = wanted(strings_.text_of(id));
+    if (place >= answers.size()) answers.resize(place + 1);
+    answers[place] = answer;
+    return answer;
   };
   ContentReader contents(strings_, columns);
   Statement tables(connection_,

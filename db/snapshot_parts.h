@@ -18,13 +18,14 @@ class SnapshotParts {
  public:
   explicit SnapshotParts(const Database& database);
 
-  /// The name that a report is filed under, and the one that its device gives itself.
-  using NameVisitor = std::function<void(ReportPosition, const Text& device, const Text& own_name)>;
+  /// The name that a report is filed under, and the one that its device gives itself. They come
+  /// in the order of the reports.
+  using NameVisitor = std::function<void(const Text& device, const Text& own_name)>;
   void each_name(int64_t snapshot, const NameVisitor& visit);
   /// Equal for reports that said the same, ages and readings aside.
   std::string fingerprint(int64_t snapshot, const std::set<ReportPosition>& reports);
   std::vector<DeviceReport> load(int64_t snapshot, const std::set<ReportPosition>& reports);
-  /// As in SnapshotSummary.
+  /// When its newest neighbour table or InfiniBand dump was captured, else when it was stored.
   Timestamp taken_at(int64_t snapshot);
   /// The snapshots in which some table of that kind has rows.
   std::set<int64_t> holding(TableKind kind);

@@ -46,7 +46,7 @@ void PortSurroundings::file_reports_of(int64_t snapshot) {
   std::vector<size_t> changed;
   size_t count = 0;
   // Most snapshots list the same names in the same order.
-  parts_.each_name(snapshot, [&](ReportPosition, const Text& device, const Text& own_name) {
+  parts_.each_name(snapshot, [&](const Text& device, const Text& own_name) {
     if (count == filings_.size()) filings_.emplace_back();
     Filing& filing = filings_[count++];
     if (filing.device == device && filing.own_name == own_name) return;
@@ -150,17 +150,25 @@ const Fabric* PortSurroundings::fabric_in(const SnapshotInfo& info) {
   };
   if (is_confirmed()) return &resolved->fabric;
 
+  size_t resolved_among = devices.size();
+  const auto take_in_new_devices = [&] {
+    if (std::exchange(resolved_among, devices.size()) != devices.size())
+      resolved = &resolve_among(info, devices);
+  };
   for (const Match& match : resolved->fabric.matches_at(resolved->port)) {
     devices.insert(match.device < plan_.devices.size() ? match.device : kNone);
   }
-  resolved = &resolve_among(info, devices);
+  take_in_new_devices();
   if (is_confirmed()) return &resolved->fabric;
 
   if (!watchers_) find_watchers(resolved->fabric.devices[device_].report);
   for (const ReportPosition report : (*watchers_)[info.id]) {
     devices.insert(filings_.at(report).owner);
   }
-  resolved = &resolve_among(info, devices);
+  take_in_new_devices();
+  // The search for watchers leaves the plan with the cables of one device.
+  devices.erase(kNone);
+  keep_cables_of(devices);
   const bool other_proofs = with_other_proofs_.contains(info.id);
   if (resolved->port == kNone) return other_proofs ? nullptr : &resolved->fabric;
   const FabricPort& port = resolved->fabric.ports[resolved->port];

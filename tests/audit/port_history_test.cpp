@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <random>
 
 #include "audit/simulate/simulation.h"
@@ -66,6 +67,39 @@ TEST_CASE("a port's history says what each whole snapshot says") {
     }
     CHECK_MESSAGE(told == expected[id], name);
   }
+}
+
+TEST_CASE("a port whose device is not collected has every neighbour that claims it") {
+  const Scratch scratch;
+  const Plan plan = load_plan(scratch.write("cables.csv",
+                                            "a_device,a_port,b_device,b_port\n"
+                                            "gpu1,eth0,leaf1,swp1\n"
+                                            "gpu2,eth0,leaf2,swp1\n"));
+  const auto seeing = [](const char* leaf, const char* host) {
+    DeviceReport report{.device = leaf};
+    report.neighbors.status.state = TableState::complete;
+    // The name stands at another place in each row, and one row has none.
+    report.neighbors.rows = {{.port = "swp8", .chassis_id = "x", .system_name = "other"},
+                             {.port = "swp1",
+                              .port_id = "eth0",
+                              .system_name = host,
+                              .port_subtype = IdSubtype::interface_name},
+                             {.port = "swp9"}};
+    return report;
+  };
+  Database database(scratch / "zaudit.db", Database::Access::write);
+  for (const auto& [first, second] :
+       {std::pair("gpu1", "gpu2"), {"gpu1", "gpu1"}, {"gpu2", "gpu1"}, {"gpu1", "gpu2"}}) {
+    const std::array night = {seeing("leaf1", first), seeing("leaf2", second)};
+    database.store({.stored_at = 1'800'000'000},
+                   [&](const Database::AddReport& add) { std::ranges::for_each(night, add); });
+  }
+  const std::vector<PortPeriod> periods = port_history(database, plan, "gpu1:eth0");
+  REQUIRE(periods.size() == 4);
+  CHECK(to_string(periods[0].peer) == "leaf1:swp1");
+  CHECK(periods[1].state != PortState::linked);
+  CHECK(to_string(periods[2].peer) == "leaf2:swp1");
+  CHECK(to_string(periods[3].peer) == "leaf1:swp1");
 }
 
 /// Only the leaves are collected, and they see each of the host's NICs by its MAC.
