@@ -10,11 +10,6 @@ zaudit_embed_page(zaudit_audit ${CMAKE_CURRENT_SOURCE_DIR}/web/page)
 
 add_executable(zaudit cli/main.cpp)
 target_link_libraries(zaudit PRIVATE zaudit_audit)
-# A sanitizer brings its own allocator.
-if(NOT ZAUDIT_SANITIZE)
-  pkg_check_modules(jemalloc REQUIRED QUIET jemalloc)
-  target_link_libraries(zaudit PRIVATE ${jemalloc_LINK_LIBRARIES})
-endif()
 
 add_executable(zaudit-collect cli/collector_main.cpp)
 target_link_libraries(zaudit-collect PRIVATE zaudit_audit)
