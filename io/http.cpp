@@ -22,11 +22,20 @@ using CurlUrl = std::unique_ptr<CURLU, decltype(&curl_url_cleanup)>;
 
 struct Transfer {
   const HttpRequest& request;
+  CURL* curl = nullptr;
   std::string body;
   size_t size = 0;
   bool too_large = false;
   int shortage = 0;  // an errno value
 };
+
+/// What the server announces, as far as it can be trusted with memory.
+size_t expected_bytes(CURL* curl) {
+  constexpr curl_off_t kMostReserved = 512 << 10;
+  curl_off_t announced = 0;
+  curl_easy_getinfo(curl, CURLINFO_CONTENT_LENGTH_DOWNLOAD_T, &announced);
+  return std::clamp<curl_off_t>(announced, 0, kMostReserved);
+}
 
 size_t keep_reply_block(char* block, size_t /*one*/, size_t size, void* context) {
   Transfer& transfer = *static_cast<Transfer*>(context);
@@ -36,6 +45,7 @@ size_t keep_reply_block(char* block, size_t /*one*/, size_t size, void* context)
   if (transfer.request.may_take && !transfer.request.may_take(size)) transfer.shortage = ENOMEM;
   if (transfer.shortage == ENOMEM) return size;
   try {
+    if (transfer.body.empty()) transfer.body.reserve(expected_bytes(transfer.curl));
     transfer.body.append(block, size);
   } catch (const std::bad_alloc&) {
     transfer.shortage = ENOMEM;
@@ -147,7 +157,7 @@ HttpReply HttpConnection::request(const HttpRequest& request) {
     return {.end = HttpEnd::unreachable, .cause = "a header or token holds a line break"};
   }
 
-  Transfer transfer{request};
+  Transfer transfer{request, curl_.get()};
   std::array<char, CURL_ERROR_SIZE> detail{};
   const CurlList headers = header_list(request.headers);
   describe_request(curl_.get(), request);

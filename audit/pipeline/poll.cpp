@@ -15,8 +15,9 @@ std::vector<DeviceReport> poll_fabric(const Plan& plan, const std::vector<Device
   }
   Snapshot polled{.devices = poll_devices(plan, devices, options)};
   polled.info.stored_at = std::time(nullptr);
-  const std::vector<DeviceId> open = devices_left_open(plan, resolve(plan, polled));
-  poll_for_more(plan, open, options, polled.devices);
+  if (may_poll_for_more(plan, devices)) {
+    poll_for_more(plan, devices_left_open(plan, resolve(plan, polled)), options, polled.devices);
+  }
   if (options.walk_subnets) walk_subnets(plan, devices, options, polled);
   return std::move(polled.devices);
 }

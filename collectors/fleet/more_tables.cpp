@@ -34,12 +34,15 @@ bool names_planned_port(const Plan& plan, PortId port, const Neighbor& neighbor)
 
 }  // namespace
 
-bool may_leave_port_open(const Plan& plan, DeviceId device,
-                         const std::vector<DeviceReport>& parts) {
+bool may_leave_port_open(const Plan& plan, DeviceId device, const std::vector<Reply>& replies) {
   const Platform* platform = plan.devices[device].platform;
-  if (platform == nullptr && !parts.empty()) platform = find_platform(parts.front().platform);
+  if (platform == nullptr && !replies.empty() && replies.front().report) {
+    platform = find_platform(replies.front().report->platform);
+  }
   StringMap<PortSoFar> ports;
-  for (const DeviceReport& part : parts) {
+  for (const Reply& reply : replies) {
+    if (!reply.report) continue;
+    const DeviceReport& part = *reply.report;
     for (const Neighbor& row : part.neighbors.rows) {
       PortSoFar& port = ports[canonical_port(platform, row.port)];
       port.neighbor = &row;

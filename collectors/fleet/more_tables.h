@@ -8,9 +8,10 @@
 // The tables that a device is asked for only where LLDP leaves a port open.
 namespace zaudit {
 
-/// By what a device's first replies say, each read apart. The far ends have not been heard yet, so
-/// only a neighbour that names the planned port settles one, and a live spare port counts too.
-bool may_leave_port_open(const Plan& plan, DeviceId device, const std::vector<DeviceReport>& parts);
+/// By what a device's first replies say, each in its `report`. The far ends have not been heard
+/// yet, so only a neighbour that names the planned port settles one, and a live spare port counts
+/// too.
+bool may_leave_port_open(const Plan& plan, DeviceId device, const std::vector<Reply>& replies);
 
 /// Whether a second poll could add any of the tables to the report. An API gets none: it was asked
 /// on its one connection.

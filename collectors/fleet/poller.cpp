@@ -38,15 +38,19 @@ struct Credential {
   LoginGate* gate = nullptr;
 };
 
-/// The replies that were read while their device was still being asked, so that none is read twice.
-struct EarlyReading {
-  std::optional<Origin> origin;
-  std::vector<DeviceReport> parts;
-};
+/// All of a device's replies have the time at which the first was read.
+class ReplyOrigin {
+ public:
+  ReplyOrigin(const Plan& plan, const PollTask& task) : origin_{source_of(plan, task)} {}
 
-Origin origin_now(const Plan& plan, const PollTask& task) {
-  return {.source = source_of(plan, task), .captured_at = std::time(nullptr)};
-}
+  const Origin& get() {
+    if (origin_.captured_at == 0) origin_.captured_at = std::time(nullptr);
+    return origin_;
+  }
+
+ private:
+  Origin origin_;
+};
 
 LoginGate::Outcome login_outcome(const Fetched& fetched) {
   const std::optional<Failure>& failure = fetched.replies.front().failure;
@@ -170,22 +174,21 @@ class FleetPoll {
     return {std::move(secrets), &gate};
   }
 
-  std::vector<TableKind> tables_called_for(const PollTask& task, const Fetched& so_far,
-                                           EarlyReading& early) const {
+  std::vector<TableKind> tables_called_for(const PollTask& task, Fetched& so_far,
+                                           ReplyOrigin& origin) const {
     if (options_.where_open.empty()) return {};
-    early = {origin_now(plan_, task)};
     const std::lock_guard turn(parsing_turns());
-    for (const Reply& reply : so_far.replies) {
-      const bool has_table = !reply.gave_nothing() && !reply.command.name.empty();
-      early.parts.push_back(has_table ? read_reply(reply, *early.origin) : DeviceReport());
+    for (Reply& reply : so_far.replies) {
+      if (reply.report || reply.gave_nothing() || reply.command.name.empty()) continue;
+      reply.report = read_reply(reply, origin.get());
     }
-    if (!may_leave_port_open(plan_, task.device, early.parts)) return {};
-    if (task.entry->via == Via::snmp) early = {};  // its further rows join its first reply
+    if (!may_leave_port_open(plan_, task.device, so_far.replies)) return {};
+    if (task.entry->via == Via::snmp) so_far.replies.front().report.reset();  // more rows join it
     return options_.where_open;
   }
 
   Fetched fetch_device(const PollTask& task, const Credential& credential,
-                       ReplyAllowance& allowance, EarlyReading& early) {
+                       ReplyAllowance& allowance, ReplyOrigin& origin) {
     const Device& device = plan_.devices[task.device];
     std::unique_lock turn(usual_jobs_, std::defer_lock);
     if (options_.jobs == 0 && !starts_no_process(task)) turn.lock();
@@ -211,8 +214,12 @@ class FleetPoll {
         .may_take = [&](size_t bytes) { return allowance.take(bytes); },
         .on_login = [&] { pass.leave(LoginGate::Outcome::accepted); },
         .ssh_folder = &ssh_folder_,
-        .more_tables =
-            [&](const Fetched& so_far) { return tables_called_for(task, so_far, early); }};
+        .more_tables = [&](Fetched& so_far) { return tables_called_for(task, so_far, origin); }};
+    if (options_.save_to.empty() && !options_.inspect) {
+      target.read_parsed = [&](const DeviceCommand& command, JsonValue reply) {
+        return read_parsed_reply(command, reply, origin.get());
+      };
+    }
     std::optional<Fetched> fetched =
         fetch_through_gate(target, is_one_walk ? slow_time : options_.timeout, pass,
                            starts_no_process(task) && !gate.is_stopped());
@@ -234,20 +241,20 @@ class FleetPoll {
     const Credential& credential = credentials_.at(task.entry);
     const bool may_wait = limits_.jobs > 1;
     ReplyAllowance allowance(limits_, held_bytes_);
-    EarlyReading early;
-    Fetched fetched = fetch_device(task, credential, allowance, early);
+    ReplyOrigin first_read(plan_, task);
+    Fetched fetched = fetch_device(task, credential, allowance, first_read);
     if (may_wait && ran_short(fetched)) return std::nullopt;
     if (task.is_walk()) recast_as_walk(fetched);
-    const Origin origin = early.origin.value_or(origin_now(plan_, task));
+    const Origin& origin = first_read.get();
     const std::lock_guard turn(parsing_turns());
     ReadReplies read;
     try {
-      read = read_own_replies(task, fetched, origin, std::move(early.parts));
+      read = read_own_replies(task, fetched, origin);
     } catch (const std::bad_alloc&) {
       if (may_wait) return std::nullopt;
       fetched = failed_fetch(shortage_failure("out of memory"));
       if (task.is_walk()) recast_as_walk(fetched);
-      read = read_own_replies(task, fetched, origin, {});
+      read = read_own_replies(task, fetched, origin);
     }
     if (!options_.save_to.empty() && !is_cancelled()) {
       (asked_before_ ? save_more_replies : save_replies)(options_.save_to, fetched, read,
@@ -257,8 +264,10 @@ class FleetPoll {
     return finish(std::move(read.report));
   }
 
-  ReadReplies read_own_replies(const PollTask& task, const Fetched& fetched, const Origin& origin,
-                               std::vector<DeviceReport> read_early) const {
+  ReadReplies read_own_replies(const PollTask& task, Fetched& fetched, const Origin& origin) const {
+    std::vector<std::optional<DeviceReport>> read_early;
+    read_early.reserve(fetched.replies.size());
+    for (Reply& reply : fetched.replies) read_early.push_back(std::exchange(reply.report, {}));
     const Device& device = plan_.devices[task.device];
     ReadReplies read = read_replies(task.is_walk() ? task.walk : device.name, fetched, origin,
                                     credentials_.at(task.entry).secrets, std::move(read_early));
@@ -341,6 +350,10 @@ std::vector<DeviceReport> poll_walkers(const Plan& plan, const std::vector<Subne
   tasks.reserve(walkers.size());
   for (const auto& [device, entry, walk] : walkers) tasks.push_back({device, entry, walk});
   return FleetPoll(plan, std::move(tasks), options).run();
+}
+
+bool may_poll_for_more(const Plan& plan, const std::vector<DeviceId>& devices) {
+  return !std::ranges::all_of(tasks_for(plan, devices), starts_no_process);
 }
 
 void poll_for_more(const Plan& plan, const std::vector<DeviceId>& devices,

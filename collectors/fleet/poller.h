@@ -74,6 +74,8 @@ void check_secrets(const Plan& plan, const std::vector<DeviceId>& devices);
 std::vector<DeviceReport> poll_devices(const Plan& plan, const std::vector<DeviceId>& devices,
                                        const PollOptions& options = {});
 
+/// False where poll_for_more would leave out all of these.
+bool may_poll_for_more(const Plan& plan, const std::vector<DeviceId>& devices);
 /// Asks these devices for the tables of `where_open`, and adds those to their reports. It leaves
 /// out each that has no command for them, and each that is polled by an API.
 void poll_for_more(const Plan& plan, const std::vector<DeviceId>& devices,

@@ -58,10 +58,16 @@ size_t rows_in(const DeviceReport& report) {
   return rows;
 }
 
+DeviceReport with_own_name(DeviceReport report) {
+  if (report.own_name.empty()) report.own_name = report.device;
+  return report;
+}
+
 /// Reads a device's replies one by one, and then unites them.
 class ReplyReader {
  public:
-  ReplyReader(const Origin& origin, const Secrets& secrets, std::vector<DeviceReport> read_early)
+  ReplyReader(const Origin& origin, const Secrets& secrets,
+              std::vector<std::optional<DeviceReport>> read_early)
       : origin_(origin), secrets_(secrets), read_early_(std::move(read_early)) {}
 
   void add(const Reply& reply) {
@@ -118,18 +124,19 @@ class ReplyReader {
 
   DeviceReport read_part(const Reply& reply, ReplyOutcome& outcome) {
     if (reply.gave_nothing()) return {};
-    const bool is_empty = is_empty_reply(reply.bytes);
-    DeviceReport part;
+    const size_t index = read_.outcomes.size() - 1;
+    const bool was_read = index < read_early_.size() && read_early_[index];
+    DeviceReport part = was_read ? std::move(*read_early_[index]) : read_reply(reply, origin_);
+    outcome.rows = rows_in(part);
+    const bool is_empty = outcome.rows == 0 && is_empty_reply(reply.bytes);
     if (is_empty && !reply.failure && reply.command.may_be_empty) {
+      part = {};
       status_of(part, reply.command.table) = {.state = TableState::complete,
                                               .source = origin_.source,
                                               .format = "empty",
                                               .captured_at = origin_.captured_at};
       return part;
     }
-    const size_t index = read_.outcomes.size() - 1;
-    part = index < read_early_.size() ? std::move(read_early_[index]) : read_reply(reply, origin_);
-    outcome.rows = rows_in(part);
     if (outcome.failure) {
       if (outcome.rows == 0) return {};
       for (TableStatus* status : statuses_of(part)) {
@@ -160,7 +167,7 @@ class ReplyReader {
 
   const Origin& origin_;
   const Secrets& secrets_;
-  std::vector<DeviceReport> read_early_;
+  std::vector<std::optional<DeviceReport>> read_early_;
   ReadReplies read_;
   std::vector<DeviceReport> parts_;
   std::array<std::optional<Failure>, kTableKinds.size()> needed_;
@@ -183,19 +190,22 @@ std::string command_shown_to_parsers(const DeviceCommand& command) {
 DeviceReport read_reply(const Reply& reply, Origin origin) {
   origin.command = command_shown_to_parsers(reply.command);
   std::vector<DeviceReport> reports = read_output(std::string(readable_part(reply)), origin);
-  DeviceReport report;
-  if (reports.size() != 1) {
-    report.neighbors.status =
-        failed_status({FailureCause::unreadable, "the reply is of several devices"}, origin);
-    return report;
-  }
-  report = std::move(reports.front());
-  if (report.own_name.empty()) report.own_name = report.device;
-  return report;
+  if (reports.size() == 1) return with_own_name(std::move(reports.front()));
+  return {.neighbors = {failed_status({FailureCause::unreadable, "the reply is of several devices"},
+                                      origin)}};
+}
+
+std::optional<DeviceReport> read_parsed_reply(const DeviceCommand& command, JsonValue reply,
+                                              Origin origin) {
+  origin.command = command_shown_to_parsers(command);
+  std::vector<DeviceReport> reports = read_output(reply, origin);
+  if (reports.size() != 1 || rows_in(reports.front()) == 0) return std::nullopt;
+  return with_own_name(std::move(reports.front()));
 }
 
 ReadReplies read_replies(const Text& device, const Fetched& fetched, const Origin& origin,
-                         const Secrets& secrets, std::vector<DeviceReport> read_early) {
+                         const Secrets& secrets,
+                         std::vector<std::optional<DeviceReport>> read_early) {
   ReplyReader reader(origin, secrets, std::move(read_early));
   for (const Reply& reply : fetched.replies) reader.add(reply);
   return reader.finish(device, fetched);

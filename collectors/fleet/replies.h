@@ -35,10 +35,15 @@ std::string_view readable_part(const Reply& reply);
 /// Sends one reply through the formats.
 DeviceReport read_reply(const Reply& reply, Origin origin);
 
-/// Reads each reply, and unites them in a report whose `device` is `device`. `read_early` is what
-/// read_reply has already made of the first ones.
+/// The same, for a reply that is already parsed. Absent unless it is one device's, and has rows.
+std::optional<DeviceReport> read_parsed_reply(const DeviceCommand& command, JsonValue reply,
+                                              Origin origin);
+
+/// Reads each reply, and unites them in a report whose `device` is `device`. `read_early` has, by
+/// position, the reports that were taken out of the replies.
 ReadReplies read_replies(const Text& device, const Fetched& fetched, const Origin& origin,
-                         const Secrets& secrets, std::vector<DeviceReport> read_early = {});
+                         const Secrets& secrets,
+                         std::vector<std::optional<DeviceReport>> read_early = {});
 
 /// For a device whose replies must not be filed under its name.
 ReadReplies discard_replies(const Text& device, const Failure& failure, const Origin& origin);

@@ -120,6 +120,15 @@ std::vector<Recognised> by_device(Recognised found) {
   return divided;
 }
 
+std::vector<DeviceReport> reports_of(Recognised found, const Origin& origin) {
+  std::vector<DeviceReport> reports;
+  if (found.reports.empty()) return reports;
+  for (Recognised& part : by_device(std::move(found))) {
+    reports.push_back(united_report(std::move(part), origin));
+  }
+  return reports;
+}
+
 /// What one device printed in a log, command by command.
 class DeviceLog {
  public:
@@ -201,7 +210,6 @@ std::vector<DeviceReport> read_log(std::string text, Origin origin) {
 }  // namespace
 
 std::vector<DeviceReport> read_output(std::string bytes, const Origin& origin) {
-  std::vector<DeviceReport> reports;
   try {
     if (is_gzip(bytes)) bytes = gunzip(bytes);
     Recognised found = read_binary_formats(bytes, origin.command);
@@ -211,13 +219,14 @@ std::vector<DeviceReport> read_output(std::string bytes, const Origin& origin) {
       if (found.reports.empty()) found = read_plain_text(bytes, origin.command);
     }
     if (found.reports.empty()) return read_log(std::move(bytes), origin);
-    for (Recognised& part : by_device(std::move(found))) {
-      reports.push_back(united_report(std::move(part), origin));
-    }
+    return reports_of(std::move(found), origin);
   } catch (const Error& error) {
-    reports.push_back(with_origin(failed_report(error.what(), {}, origin), origin));
+    return {with_origin(failed_report(error.what(), {}, origin), origin)};
   }
-  return reports;
+}
+
+std::vector<DeviceReport> read_output(JsonValue table, const Origin& origin) {
+  return reports_of(read_json_table(table, origin.command), origin);
 }
 
 bool may_open_output(std::string_view head) {

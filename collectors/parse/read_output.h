@@ -4,6 +4,7 @@
 #include <string_view>
 #include <vector>
 
+#include "io/json_input.h"
 #include "model/observed/merge.h"
 
 // From bytes to reports. Live replies and saved files both come this way.
@@ -20,6 +21,9 @@ struct Origin {
 /// `device` is set only where a prompt or the output itself names it. What cannot be read comes
 /// back as a failed table with its reason; this never throws Error.
 std::vector<DeviceReport> read_output(std::string bytes, const Origin& origin);
+
+/// The same, for a table that is already parsed. No report where the value is no table.
+std::vector<DeviceReport> read_output(JsonValue table, const Origin& origin);
 
 /// Whether the start of a long file has a prompt, a device's heading, or anything that is read.
 bool may_open_output(std::string_view head);

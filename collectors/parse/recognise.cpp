@@ -70,11 +70,6 @@ void read_envelope(JsonValue root, std::string_view command, Recognised& found) 
 Recognised read_printed(std::string_view text, std::string_view command, bool is_wrapped);
 
 Recognised read_wrapper(JsonValue root, std::string_view command) {
-  const auto read_json = [](JsonValue value, std::string_view inner_command) {
-    Recognised found;
-    run_formats(Syntax::json, {{}, inner_command, value}, found);
-    return found;
-  };
   const auto read_text = [](std::string_view text, std::string_view inner_command) {
     check_line_count(text);
     Recognised found = read_printed(text, inner_command, true);
@@ -82,7 +77,7 @@ Recognised read_wrapper(JsonValue root, std::string_view command) {
     if (!contains(lower(text.substr(0, 400)), "lldp")) found.damage.clear();
     return found;
   };
-  return read_wrapped(root, command, {read_json, read_text});
+  return read_wrapped(root, command, {read_json_table, read_text});
 }
 
 /// `is_wrapped`: the text was a string in a wrapper, and no further one is looked for in it.
@@ -254,6 +249,12 @@ Recognised read_plain_json(std::string_view text, std::string_view command) {
   if (!opens_json(trim(text))) return {};
   Recognised found = read_json_value(trim(text), command, false);
   if (found.reports.empty()) found.damage.clear();
+  return found;
+}
+
+Recognised read_json_table(JsonValue value, std::string_view command) {
+  Recognised found;
+  run_formats(Syntax::json, {{}, command, value}, found);
   return found;
 }
 

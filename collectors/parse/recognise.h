@@ -3,6 +3,7 @@
 #include <string_view>
 #include <vector>
 
+#include "io/json_input.h"
 #include "model/observed/device_report.h"
 
 namespace zaudit {
@@ -16,6 +17,8 @@ struct Recognised {
 Recognised read_binary_formats(std::string_view bytes, std::string_view command);
 /// For text that may be one JSON value and nothing else. No report and no damage where it is not.
 Recognised read_plain_json(std::string_view text, std::string_view command);
+/// A value that is a table itself, and wraps no output.
+Recognised read_json_table(JsonValue value, std::string_view command);
 /// Text that one format fills from its first line to its last.
 Recognised read_plain_text(std::string_view text, std::string_view command);
 /// For what one command printed: text, YAML, or JSON or XML with a banner around it.

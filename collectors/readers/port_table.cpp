@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <array>
 #include <cmath>
+#include <utility>
 
 #include "base/strings.h"
 #include "collectors/parse/output_limits.h"
@@ -108,6 +109,7 @@ void PortTable::divide_shared_lanes(const StringMap<size_t>& lane_counts) {
 }
 
 void PortTable::classify() {
+  if (std::exchange(classified_, true)) return;
   const Platform* platform = find_platform(platform_);
   for (PortFacts& port : rows_) {
     if (port.kind == PortKind::logical) continue;

@@ -44,6 +44,7 @@ class PortTable {
   std::string_view platform_;
   std::deque<PortFacts> rows_;
   StringMap<size_t> places_;
+  bool classified_ = false;
   size_t skipped_ = 0;
   std::string first_skipped_;
 };

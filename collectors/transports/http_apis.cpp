@@ -125,6 +125,14 @@ class ApiSession {
     return fill_placeholder(std::string(api_.name_command), "root", target_.entry.restconf_root);
   }
 
+  void keep_answer(JsonValue answer, Reply& reply) const {
+    if (target_.read_parsed && answer.is_object() && !reply.command.name.empty()) {
+      reply.report = target_.read_parsed(reply.command, answer);
+    }
+    if (!reply.report)
+      reply.bytes = answer.is_string() ? std::string(answer.string()) : answer.json();
+  }
+
   /// False where the reply answers none of the batch's commands.
   bool take_answers(const ApiBatch& batch, std::string_view body) {
     const std::lock_guard turn(parsing_turns());
@@ -137,7 +145,7 @@ class ApiSession {
       const auto& [answer, complaint, status] = answers[i];
       Reply reply{batch.commands[i]};
       if (complaint.empty()) {
-        reply.bytes = answer.is_string() ? std::string(answer.string()) : answer.json();
+        keep_answer(answer, reply);
       } else if (says_no_rows(reply.command, complaint)) {
         reply.command.may_be_empty = true;
       } else {

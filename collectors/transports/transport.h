@@ -52,7 +52,10 @@ struct Target {
   SshFolder* ssh_folder = nullptr;
   /// For a transport that can ask on over the same connection: the further tables that the first
   /// replies call for.
-  std::function<std::vector<TableKind>(const Fetched& so_far)> more_tables;
+  std::function<std::vector<TableKind>(Fetched& so_far)> more_tables;
+  /// For a transport that parses a batch of replies. Where this gives a report, the reply needs no
+  /// bytes.
+  std::function<std::optional<DeviceReport>(const DeviceCommand&, JsonValue)> read_parsed;
 
   std::chrono::milliseconds time_left() const { return time_until(deadline); }
   bool is_cancelled() const { return cancelled != nullptr && *cancelled; }
@@ -79,6 +82,7 @@ struct Reply {
   std::string bytes;
   std::optional<Failure> failure;  // with one, the bytes are what came before it
   double seconds = 0;
+  std::optional<DeviceReport> report;  // where it was read while the device was still being asked
 
   bool gave_nothing() const { return failure && bytes.empty(); }
 };

@@ -125,17 +125,37 @@ class PlayedEos {
       while (const std::optional<std::string> request = next_request(connection.get())) {
         ++requests_;
         std::this_thread::sleep_for(delay);
-        const std::string body = answer(*request);
-        const std::string reply = fmt::format(
-            "HTTP/1.1 200 OK\r\nContent-Type: application/json\r\nContent-Length: {}\r\n\r\n{}",
-            body.size(), body);
-        SSL_write(connection.get(), reply.data(), static_cast<int>(reply.size()));
+        const std::vector<std::string_view> body = answer(*request);
+        size_t size = 0;
+        for (const std::string_view piece : body) size += piece.size();
+        send(connection.get(),
+             fmt::format(
+                 "HTTP/1.1 200 OK\r\nContent-Type: application/json\r\nContent-Length: {}\r\n\r\n",
+                 size),
+             body);
       }
     }
   }
 
+  /// Long pieces are not copied, since the switches take their CPU time from zaudit.
+  static void send(SSL* connection, std::string held, const std::vector<std::string_view>& body) {
+    constexpr size_t kLong = 4096;
+    const auto write = [&](std::string_view bytes) {
+      if (!bytes.empty()) SSL_write(connection, bytes.data(), static_cast<int>(bytes.size()));
+    };
+    for (const std::string_view piece : body) {
+      if (piece.size() < kLong) {
+        held += piece;
+        continue;
+      }
+      write(std::exchange(held, {}));
+      write(piece);
+    }
+    write(held);
+  }
+
   /// `show inventory` is refused, as some command is on most switches.
-  std::string answer(const std::string& request) const {
+  std::vector<std::string_view> answer(const std::string& request) const {
     const JsonDocument call(request);
     std::vector<std::string_view> results;
     bool failed = false;
@@ -146,10 +166,12 @@ class PlayedEos {
                                                 : std::string_view(reply->second));
       if (failed && call.root()["params"]["stopOnError"].boolean() != false) break;
     }
-    return fmt::format(
-        R"({{"jsonrpc": "2.0", "id": "zaudit", {}: [{}]{}}})",
-        failed ? R"("error": {"code": 1002, "message": "failed", "data")" : R"("result")",
-        fmt::join(results, ", "), failed ? "}" : "");
+    std::vector<std::string_view> pieces = {
+        R"({"jsonrpc": "2.0", "id": "zaudit", )",
+        failed ? R"("error": {"code": 1002, "message": "failed", "data": [)" : R"("result": [)"};
+    for (const std::string_view result : results) pieces.insert(pieces.end(), {result, ", "});
+    pieces.back() = failed ? "]}}" : "]}";
+    return pieces;
   }
 
   std::map<std::string_view, std::string> replies_;
