@@ -7,6 +7,7 @@
 
 #include "audit/pipeline/fabric_index.h"
 #include "base/sort_unique.h"
+#include "db/snapshot_parts.h"
 #include "rules/resolve/device_identity.h"
 #include "rules/resolve/evidence_age.h"
 
@@ -280,8 +281,24 @@ std::vector<int64_t> checked_snapshots(const Database& database) {
   return checked;
 }
 
+std::unique_ptr<ResolvedSnapshot> read_night_before(const Plan& plan, int64_t snapshot,
+                                                    const Database& database) {
+  std::vector<SnapshotInfo> stored = database.snapshots();
+  std::erase_if(stored,
+                [&](const SnapshotInfo& info) { return info.id >= snapshot || !info.whole(); });
+  if (stored.empty() ||
+      !SnapshotParts(database).holding(TableKind::ports).contains(stored.back().id)) {
+    return nullptr;
+  }
+  auto night = std::make_unique<ResolvedSnapshot>();
+  night->snapshot = database.load(stored.back().id);
+  night->fabric = resolve(plan, night->snapshot);
+  return night;
+}
+
 EarlierSamples find_earlier_samples(const Plan& plan, const Snapshot& snapshot,
-                                    const Fabric& fabric, const Database& database) {
+                                    const Fabric& fabric, const Database& database,
+                                    const ResolvedSnapshot* night_before) {
   // A counter that is new, as after an upgrade, must not cost a reading of all history.
   constexpr int kMostReadInVain = 8;
   // Only a collection that is repeated within a second has other counts at the same time.
@@ -305,9 +322,11 @@ EarlierSamples find_earlier_samples(const Plan& plan, const Snapshot& snapshot,
         (read > 0 || !info.whole())) {
       continue;
     }
-    const Snapshot earlier = database.load(info.id);
     ++read;
-    if (!search.offer(resolve(plan, earlier), audited) && ++in_vain == kMostReadInVain) break;
+    const bool is_at_hand = night_before != nullptr && night_before->snapshot.info.id == info.id;
+    const bool gained = is_at_hand ? search.offer(night_before->fabric, audited)
+                                   : search.offer(resolve(plan, database.load(info.id)), audited);
+    if (!gained && ++in_vain == kMostReadInVain) break;
   }
   if (search.could_gain(database.pruned_until(), true)) {
     if (const auto pruned = database.kept_samples(Database::kPrunedSnapshots)) {

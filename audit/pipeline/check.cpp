@@ -80,9 +80,9 @@ CheckResult check_snapshot(const Plan& plan, const Snapshot& snapshot, const His
 }
 
 CheckResult check_snapshot(const Plan& plan, const Snapshot& snapshot, const Database& database,
-                           const AuditOptions& options) {
+                           const AuditOptions& options, const ResolvedSnapshot* night_before) {
   Fabric fabric = resolve(plan, snapshot);
-  const History history = read_history(plan, snapshot, fabric, database);
+  const History history = read_history(plan, snapshot, fabric, database, night_before);
   if (!history.used_to_see.empty()) fabric = resolve(plan, snapshot, history.used_to_see);
   return check_fabric(plan, snapshot, std::move(fabric), history, options);
 }

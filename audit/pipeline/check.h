@@ -23,9 +23,11 @@ struct CheckResult {
 /// Resolves and audits. Every command reaches its verdict here.
 CheckResult check_snapshot(const Plan& plan, const Snapshot& snapshot, const History& history,
                            const AuditOptions& options = {});
-/// The same, with the history that the database holds.
+/// The same, with the history that the database holds. `night_before` is as read_night_before
+/// gives it, where the caller has that already.
 CheckResult check_snapshot(const Plan& plan, const Snapshot& snapshot, const Database& database,
-                           const AuditOptions& options = {});
+                           const AuditOptions& options = {},
+                           const ResolvedSnapshot* night_before = nullptr);
 
 /// The check as the database keeps it, without its findings.
 Run run_of(const CheckResult& checked);

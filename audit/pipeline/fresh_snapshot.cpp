@@ -54,9 +54,11 @@ const StoredSnapshot& FreshSnapshot::store(Database& database, const Plan& plan,
   database.store(snapshot.info, [&](const Database::AddReport& add) {
     snapshot.info.id = database.last_snapshot_id();
     checking_ = std::async(
-        [&plan, &snapshot, options, reading = reading_, reader = database.second_reader()] {
+        [this, &plan, &snapshot, options, reading = reading_, reader = database.second_reader()] {
+          if (snapshot.info.whole())
+            night_before_ = read_night_before(plan, snapshot.info.id, reader);
           if (reading.valid()) reading.get();
-          return check_snapshot(plan, snapshot, reader, options);
+          return check_snapshot(plan, snapshot, reader, options, night_before_.get());
         });
     for (size_t position = 0; const DeviceReport* report = report_at(position); ++position) {
       stored_.tally.add(*report);

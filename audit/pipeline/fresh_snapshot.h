@@ -5,6 +5,7 @@
 #include <future>
 #include <mutex>
 
+#include "audit/pipeline/baseline_search.h"
 #include "audit/pipeline/check.h"
 #include "audit/pipeline/store.h"
 
@@ -30,6 +31,7 @@ class FreshSnapshot {
   const DeviceReport* report_at(size_t position);
 
   StoredSnapshot stored_;
+  std::unique_ptr<ResolvedSnapshot> night_before_;
   std::atomic<bool> abandoned_ = false;
 
   std::mutex guard_;  // of the reports, until all are read

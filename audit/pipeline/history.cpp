@@ -58,8 +58,8 @@ void add_soak(const Plan& plan, const SnapshotInfo& info, const Fabric& fabric,
 
 /// All but the errors and the waived faults.
 History samples_before(const Plan& plan, const Snapshot& snapshot, const Fabric& fabric,
-                       const Database& database) {
-  EarlierSamples samples = find_earlier_samples(plan, snapshot, fabric, database);
+                       const Database& database, const ResolvedSnapshot* night_before) {
+  EarlierSamples samples = find_earlier_samples(plan, snapshot, fabric, database, night_before);
   History history{std::move(samples.baselines), std::move(samples.used_to_see)};
   if (snapshot.info.source == kSoakSource) add_soak(plan, snapshot.info, fabric, database, history);
   return history;
@@ -177,12 +177,12 @@ History read_history(const Plan& plan, const Snapshot& snapshot, const Database&
 }
 
 History read_history(const Plan& plan, const Snapshot& snapshot, const Fabric& fabric,
-                     const Database& database) {
-  History history = samples_before(plan, snapshot, fabric, database);
+                     const Database& database, const ResolvedSnapshot* night_before) {
+  History history = samples_before(plan, snapshot, fabric, database, night_before);
   const int64_t audited = add_runs(plan, snapshot.info.id, database, history);
   for (const int64_t id : unchecked_snapshots(snapshot, audited, history, database)) {
     const Snapshot unchecked = database.load(id);
-    History then = samples_before(plan, unchecked, resolve(plan, unchecked), database);
+    History then = samples_before(plan, unchecked, resolve(plan, unchecked), database, nullptr);
     then.errors = std::move(history.errors);
     then.waived_faults = history.waived_faults;
     history.errors = open_errors(check_snapshot(plan, unchecked, then, {.repairs = false}));
