@@ -4,6 +4,9 @@ namespace zaudit {
 
 const std::string Text::kEmpty;
 
+Text::Text(std::string_view text)
+    : shared_(text.empty() ? nullptr : new Shared{std::string(text)}) {}
+
 Text::Text(std::string text) : shared_(text.empty() ? nullptr : new Shared{std::move(text)}) {}
 
 void Text::release() noexcept {

@@ -2,6 +2,7 @@
 
 #include <atomic>
 #include <compare>
+#include <cstdint>
 #include <functional>
 #include <memory>
 #include <string>
@@ -21,7 +22,7 @@ class Text {
  public:
   Text() = default;
   Text(std::string text);
-  Text(std::string_view text) : Text(std::string(text)) {}
+  Text(std::string_view text);
   Text(const char* text) : Text(std::string(text)) {}
   Text(const Text& other) noexcept : shared_(other.shared_) {
     if (shared_ != nullptr) shared_->owners.fetch_add(1, std::memory_order_relaxed);
@@ -39,6 +40,10 @@ class Text {
   std::string_view view() const { return str(); }
   operator std::string_view() const { return str(); }
   bool empty() const { return shared_ == nullptr; }
+  /// A hash of so many bits that is equal for copies, for a cache that never reads the buffer.
+  size_t address_hash(int bits) const {
+    return (reinterpret_cast<uintptr_t>(shared_) * uint64_t{0x9e3779b97f4a7c15}) >> (64 - bits);
+  }
 
   bool operator==(const Text& other) const {
     return shared_ == other.shared_ || view() == other.view();

@@ -25,8 +25,7 @@ class StringWriter {
   /// The same, but a buffer that was asked about lately is not read again.
   Cell id_of_shared(const Text& text) {
     if (text.empty()) return kNullCell;
-    const auto address = reinterpret_cast<uintptr_t>(&text.str());
-    Recent& recent = recent_[(address * 0x9e3779b97f4a7c15) >> (64 - kRecentBits)];
+    Recent& recent = recent_[text.address_hash(kRecentBits)];
     if (&recent.text.str() != &text.str()) recent = {text, id_of(text)};
     return recent.id;
   }

@@ -5,6 +5,7 @@
 
 #include <algorithm>
 #include <bit>
+#include <mutex>
 #include <new>
 
 #include "base/error.h"
@@ -133,15 +134,37 @@ size_t json_length(std::string_view text) {
   return outline_of(text).length;
 }
 
+/// Fresh memory costs as much as parsing does, so a few small ones are used again. Kept for each
+/// thread, they would add up in a poll.
 struct JsonDocument::Parsed {
+  static constexpr size_t kLongestKept = size_t{1} << 20;
+  static constexpr size_t kMostKept = 8;
+  static inline std::mutex guard;
+  static inline std::vector<std::unique_ptr<Parsed>> spares;
+
   dom::document document;
+  dom::parser parser;
+
+  static std::unique_ptr<Parsed> take() {
+    const std::lock_guard lock(guard);
+    spares.reserve(kMostKept);
+    if (spares.empty()) return std::make_unique<Parsed>();
+    std::unique_ptr<Parsed> spare = std::move(spares.back());
+    spares.pop_back();
+    return spare;
+  }
+
+  static void give_back(std::unique_ptr<Parsed> used) {
+    if (!used || used->document.capacity() > kLongestKept) return;
+    const std::lock_guard lock(guard);
+    if (spares.size() < kMostKept) spares.push_back(std::move(used));
+  }
 };
 
 JsonDocument::JsonDocument(std::string_view text, std::string_view whole)
-    : parsed_(std::make_unique<Parsed>()) {
-  dom::parser parser;  // kept for each thread, its buffers would add up in a poll
+    : parsed_(Parsed::take()) {
   const auto parse = [&](std::string_view json) {
-    return parser.parse_into_document(parsed_->document, json.data(), json.size()).error();
+    return parsed_->parser.parse_into_document(parsed_->document, json.data(), json.size()).error();
   };
   simdjson::error_code error = parse(text);
   if (error == simdjson::UTF8_ERROR || error == simdjson::UNESCAPED_CHARS ||
@@ -150,11 +173,14 @@ JsonDocument::JsonDocument(std::string_view text, std::string_view whole)
   }
   if (error == simdjson::MEMALLOC) throw std::bad_alloc();
   if (error != simdjson::SUCCESS) throw Error(describe_fault(whole, error));
+  if (text.size() > Parsed::kLongestKept) parsed_->parser = dom::parser();
 }
 
 JsonDocument::JsonDocument(JsonDocument&&) noexcept = default;
 JsonDocument& JsonDocument::operator=(JsonDocument&&) noexcept = default;
-JsonDocument::~JsonDocument() = default;
+JsonDocument::~JsonDocument() {
+  Parsed::give_back(std::move(parsed_));
+}
 
 JsonValue JsonDocument::root() const {
   return JsonAccess::wrap(parsed_->document.root());
@@ -181,6 +207,29 @@ JsonValue JsonValue::operator[](std::string_view key) const {
   dom::element member;
   if (!object || object->at_key(key).get(member) != simdjson::SUCCESS) return {};
   return JsonAccess::wrap(member);
+}
+
+void JsonValue::pick_into(std::span<const std::string_view> keys,
+                          std::span<JsonValue> values) const {
+  std::ranges::fill(values, JsonValue());
+  const auto object = JsonAccess::as<dom::object>(*this);
+  if (!object) return;
+  auto next = keys.begin();
+  for (const auto [key, value] : *object) {
+    auto found = std::find(next, keys.end(), key);
+    if (found == keys.end()) {
+      found = std::find(keys.begin(), next, key);
+      if (found == next) continue;
+    }
+    if (JsonValue& slot = values[found - keys.begin()]; !slot) slot = JsonAccess::wrap(value);
+    next = found + 1;
+  }
+}
+
+JsonMember JsonValue::only_member() const {
+  const auto object = JsonAccess::as<dom::object>(*this);
+  if (!object || object->size() != 1) return {};
+  return {object->begin().key(), JsonAccess::wrap(object->begin().value())};
 }
 
 std::vector<JsonMember> JsonValue::members() const {

@@ -4,6 +4,7 @@
 #include <cstdint>
 #include <memory>
 #include <optional>
+#include <span>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -28,8 +29,18 @@ class JsonValue {
 
   /// The first member of that name.
   JsonValue operator[](std::string_view key) const;
+  /// The same for several names, in one pass. It is quickest where they are in the object's order.
+  void pick_into(std::span<const std::string_view> keys, std::span<JsonValue> values) const;
+  template <class... Keys>
+  std::array<JsonValue, sizeof...(Keys)> pick(const Keys&... keys) const {
+    std::array<JsonValue, sizeof...(Keys)> values;
+    pick_into(std::array{std::string_view(keys)...}, values);
+    return values;
+  }
   /// An object's members in order, repeated keys included.
   std::vector<JsonMember> members() const;
+  /// The member of an object that has just one; else its value is false.
+  JsonMember only_member() const;
   /// An array's items. Any other value but null is a list of itself, since devices print one row
   /// as an object and several as an array.
   std::vector<JsonValue> items() const;

@@ -7,6 +7,7 @@
 #include "base/strings.h"
 #include "collectors/parse/dump.h"
 #include "collectors/parse/output_limits.h"
+#include "collectors/parse/recurring_text.h"
 
 namespace zaudit {
 namespace {
@@ -44,6 +45,12 @@ std::optional<Value> dumped_value(JsonValue json) {
 template <class Value, class Place>
 void read_dumped_field(JsonValue json, Field key, Value& field, const Place& place) {
   if (!json || json.is_null()) return;
+  if constexpr (std::is_same_v<Value, Text>) {
+    if (!key.is_unique && json.is_string()) {
+      field = recurring_text(json.string());
+      return;
+    }
+  }
   std::optional<Value> value = dumped_value<Value>(json);
   if (!value) {
     throw Error(
@@ -63,25 +70,12 @@ struct DumpFieldReader {
   }
 };
 
-/// A row's values in the order of its fields. A port has dozens, so none is searched for by name.
 template <class Row>
-void sort_by_field(JsonValue row, std::vector<JsonValue>& values) {
-  static const std::vector<std::string_view> kNames = [] {
-    std::vector<std::string_view> names;
-    const Row blank{};
-    kAllFields(blank, [&](Field field, const auto&) { names.push_back(field); });
-    return names;
-  }();
-  values.assign(kNames.size(), {});
-  auto last = kNames.begin();
-  for (const auto& [key, value] : row.members()) {
-    // zaudit writes them in this order.
-    auto name = std::find(last, kNames.end(), key);
-    if (name == kNames.end()) name = std::ranges::find(kNames, key);
-    if (name == kNames.end()) continue;
-    if (JsonValue& slot = values[name - kNames.begin()]; !slot) slot = value;
-    last = name;
-  }
+std::vector<std::string_view> field_names() {
+  std::vector<std::string_view> names;
+  const Row blank{};
+  kAllFields(blank, [&](Field field, const auto&) { names.push_back(field); });
+  return names;
 }
 
 template <class Row>
@@ -107,11 +101,13 @@ void read_dumped_table(JsonValue dump, std::string_view key, const TableSpec<Row
   check_row_count(rows.size(), "rows in a table", spec.most_rows);
   table.rows.reserve(rows.size());
   const auto row_place = [&] { return fmt::format("row {} of {}", table.rows.size(), place); };
-  std::vector<JsonValue> values;
+  static const std::vector<std::string_view> kNames = field_names<Row>();
+  std::vector<JsonValue> values(kNames.size());
+  table.shares_texts = true;
   for (const JsonValue row : rows) {
     table.rows.emplace_back();
     if (!row.is_object()) throw Error(row_place() + " is not an object");
-    sort_by_field<Row>(row, values);
+    row.pick_into(kNames, values);
     auto value = values.begin();
     kAllFields(table.rows.back(), [&](Field name, auto& field) {
       read_dumped_field(*value++, name, field, row_place);

@@ -40,13 +40,18 @@ DeviceReport unreadable_file(const SavedFile& file, std::string reason) {
 /// Throws Error for a long file that starts as no output does, before the rest is read.
 FileContent read_unless_foreign(const std::filesystem::path& path) {
   constexpr uintmax_t kAlwaysRead = 16 << 20;
-  if (std::error_code absent; is_directory(path, absent)) return read_redfish_tree(path);
-  return read_file(path, [&](std::string_view head) {
+  const auto check_head = [&](std::string_view head) {
     std::error_code error;
     if (file_size(path, error) <= kAlwaysRead || may_open_output(head)) return;
     throw Error(fmt::format("its first MiB holds no prompt and no known output; it starts \"{}\"",
                             printable(head.substr(0, std::min<size_t>(head.find('\n'), 40)))));
-  });
+  };
+  try {
+    return read_file(path, check_head);
+  } catch (const Error&) {
+    if (std::error_code absent; is_directory(path, absent)) return read_redfish_tree(path);
+    throw;
+  }
 }
 
 std::vector<DeviceReport> read_saved_file(const SavedFile& file) {

@@ -214,6 +214,7 @@ void carry_out(Rewiring& rewiring, Action action, PortId a, PortId b, Draft& dra
   rewiring.exchange(a, b);
   step.text += what_to_expect(rewiring, {a, b}, rewiring.device_of(a) != rewiring.device_of(b));
   if (!fibres) step.text += panel_hint(rewiring, a, b);
+  step.text.shrink_to_fit();  // there may be one for every cable
   draft.repair.steps.push_back(std::move(step));
 }
 

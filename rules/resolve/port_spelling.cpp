@@ -32,25 +32,34 @@ PortSpellings::PortSpellings(const Plan& plan, const Fabric& fabric)
   }
 }
 
+Spelling& PortSpellings::Spelled::of(const Text& name) {
+  auto& [held, spelling] = recent_[name.address_hash(kRecentBits)];
+  if (spelling == nullptr || &held.str() != &name.str()) {
+    held = name;
+    spelling = &by_name_[name.view()];
+  }
+  return *spelling;
+}
+
 const Spelling& PortSpellings::planned(DeviceId device, const Text& name) {
   Dialect& dialect = *by_device_[device];
-  const auto [entry, added] = dialect.planned.try_emplace(name.view());
-  if (added) entry->second = spell(dialect.platform, name);
-  return entry->second;
+  Spelling& spelling = dialect.planned.of(name);
+  if (spelling.key == kNone) spelling = spell(dialect.platform, name);
+  return spelling;
 }
 
 const Spelling& PortSpellings::reported(DeviceId device, const Text& name) {
   if (const Text* placed = profile_names_.planned_name(device, name))
     return planned(device, *placed);
   Dialect& dialect = *by_device_[device];
-  const auto [entry, added] = dialect.reported.try_emplace(name.view());
-  if (!added) return entry->second;
+  Spelling& spelling = dialect.reported.of(name);
+  if (spelling.key != kNone) return spelling;
   for (const size_t i : dialect.rewrites) {
     if (const auto rewritten = rewriters_[i].apply(name)) {
-      return entry->second = spell(dialect.platform, *rewritten);
+      return spelling = spell(dialect.platform, *rewritten);
     }
   }
-  return entry->second = spell(dialect.platform, name);
+  return spelling = spell(dialect.platform, name);
 }
 
 const Spelling& PortSpellings::described(DeviceId device, const Text& description) {

@@ -38,12 +38,24 @@ class PortSpellings {
   const Spelling& described(DeviceId device, const Text& description);
 
  private:
+  /// Spellings by name. Most names share a few buffers, which need not be read to be known again.
+  class Spelled {
+   public:
+    /// Its `key` is kNone where the name is new.
+    Spelling& of(const Text& name);
+
+   private:
+    static constexpr int kRecentBits = 11;
+    // The keys point into the plan and the snapshot.
+    std::unordered_map<std::string_view, Spelling> by_name_;
+    std::vector<std::pair<Text, Spelling*>> recent_{size_t{1} << kRecentBits};
+  };
+
   struct Dialect {
     const Platform* platform = nullptr;
     std::vector<size_t> rewrites;
-    // The keys point into the plan and the snapshot.
-    std::unordered_map<std::string_view, Spelling> planned;
-    std::unordered_map<std::string_view, Spelling> reported;
+    Spelled planned;
+    Spelled reported;
   };
 
   Spelling spell(const Platform* platform, const Text& name);

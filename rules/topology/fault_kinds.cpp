@@ -198,7 +198,10 @@ class KindNamer {
 void name_fault_kinds(const Plan& plan, const Fabric& fabric, const Hops& hops,
                       std::vector<Finding>& findings) {
   KindNamer namer(plan, fabric, hops);
-  for (Finding& finding : findings) namer.name(finding);
+  for (Finding& finding : findings) {
+    namer.name(finding);
+    finding.message.shrink_to_fit();  // there may be one for every cable
+  }
 }
 
 }  // namespace zaudit

@@ -10,19 +10,11 @@
 #include "base/strings.h"
 #include "collectors/lldp/tlv.h"
 #include "collectors/parse/output_limits.h"
+#include "collectors/parse/recurring_text.h"
 #include "model/platforms/platform.h"
 
 namespace zaudit {
 namespace {
-
-/// Port names, peers and descriptions recur from row to row and from device to device. Each thread
-/// shares them through a pool, which starts afresh rather than outgrow the largest fabric.
-Text recurring_text(std::string_view text) {
-  constexpr size_t kMostTexts = 1 << 18;
-  thread_local TextPool texts;
-  if (texts.size() == kMostTexts) texts = {};
-  return texts.intern(text);
-}
 
 IdSubtype lldpd_subtype(std::string_view type) {
   if (type == "ip") return IdSubtype::network_address;

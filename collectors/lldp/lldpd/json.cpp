@@ -17,49 +17,51 @@ JsonValue lldpd_leaf(const JsonValue& element) {
 LldpdChassis lldpd_json_chassis(const JsonValue& element) {
   JsonValue body = element.first();
   LldpdChassis chassis;
-  if (body["id"].first()["type"].is_string() || body["name"].is_array()) {
-    chassis.name = lldpd_leaf(body["name"]).string();
-  } else if (const auto named = body.members(); named.size() == 1) {
-    chassis.name = named.front().key;
-    body = named.front().value;
+  if (const auto [id, name] = body.pick("id", "name");
+      id.first()["type"].is_string() || name.is_array()) {
+    chassis.name = lldpd_leaf(name).string();
+  } else if (const JsonMember named = body.only_member(); named.value) {
+    chassis.name = named.key;
+    body = named.value;
   }
-  const JsonValue id = body["id"].first();
-  chassis.id_type = id["type"].string();
-  chassis.id = lldpd_leaf(id).string();
-  chassis.description = lldpd_leaf(body["descr"]).string();
-  chassis.address = lldpd_leaf(body["mgmt-ip"]).string();
+  const auto [id, description, address] = body.pick("id", "descr", "mgmt-ip");
+  chassis.id_type = id.first()["type"].string();
+  chassis.id = lldpd_leaf(id.first()).string();
+  chassis.description = lldpd_leaf(description).string();
+  chassis.address = lldpd_leaf(address).string();
   return chassis;
 }
 
 std::optional<int64_t> lldpd_json_chassis_ttl(const JsonValue& element) {
   const JsonValue body = element.first();
   if (const JsonValue ttl = body["ttl"]) return lldpd_leaf(ttl).integer();
-  const auto named = body.members();
-  return named.size() == 1 ? lldpd_leaf(named.front().value["ttl"]).integer() : std::nullopt;
+  return lldpd_leaf(body.only_member().value["ttl"]).integer();
 }
 
 LldpdEntry lldpd_json_entry(std::string_view name, const JsonValue& body) {
-  const JsonValue port = body["port"].first();
-  const JsonValue id = port["id"].first();
+  const auto [via, status, age, chassis, port, own_ttl, vlans, tlvs] =
+      body.pick("via", "status", "age", "chassis", "port", "ttl", "vlan", "unknown-tlvs");
+  const auto [id, desc, descr, ttl, frame_size] =
+      port.first().pick("id", "desc", "descr", "ttl", "mfs");
   LldpdEntry entry{.interface = name,
-                   .via = body["via"].string(),
-                   .status = lldpd_leaf(body["status"]).string(),
-                   .age = body["age"].string(),
-                   .chassis = lldpd_json_chassis(body["chassis"]),
-                   .port_id_type = id["type"].string(),
-                   .port_id = lldpd_leaf(id).string(),
-                   .port_description = lldpd_leaf(port[port["desc"] ? "desc" : "descr"]).string(),
-                   .ttl = lldpd_leaf(port["ttl"]).integer(),
-                   .max_frame_size = lldpd_leaf(port["mfs"]).integer()};
-  entry.own = entry.via.empty() && body["ttl"];
+                   .via = via.string(),
+                   .status = lldpd_leaf(status).string(),
+                   .age = age.string(),
+                   .chassis = lldpd_json_chassis(chassis),
+                   .port_id_type = id.first()["type"].string(),
+                   .port_id = lldpd_leaf(id.first()).string(),
+                   .port_description = lldpd_leaf(desc ? desc : descr).string(),
+                   .ttl = lldpd_leaf(ttl).integer(),
+                   .max_frame_size = lldpd_leaf(frame_size).integer()};
+  entry.own = entry.via.empty() && own_ttl;
   // Older versions keep the TTL with the chassis.
-  if (!entry.ttl) entry.ttl = lldpd_json_chassis_ttl(body["chassis"]);
-  for (const JsonValue& vlan : body["vlan"].items()) {
+  if (!entry.ttl) entry.ttl = lldpd_json_chassis_ttl(chassis);
+  for (const JsonValue& vlan : vlans.items()) {
     if (vlan["pvid"].boolean() == true || vlan["pvid"].string() == "yes") {
       entry.port_vlan = vlan["vlan-id"].integer();
     }
   }
-  for (const JsonValue& tlv : body["unknown-tlvs"].first()["unknown-tlv"].items()) {
+  for (const JsonValue& tlv : tlvs.first()["unknown-tlv"].items()) {
     entry.tlvs.push_back({tlv["oui"].string(), tlv["subtype"].integer(), tlv["value"].string()});
   }
   return entry;

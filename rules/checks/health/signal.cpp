@@ -61,17 +61,7 @@ LaneRange extreme_lanes(const std::vector<double>& lanes, bool breakout, double 
 /// The ports that share each module, by its serial.
 class SharedModules {
  public:
-  explicit SharedModules(const Fabric& fabric) : fabric_(fabric), ports_(fabric.devices.size()) {
-    for (PortId id = 0; id < fabric.ports.size(); ++id) {
-      const FabricPort& port = fabric.ports[id];
-      if (port.facts != nullptr && !port.facts->module_serial.empty() && !lanes_at(id).empty()) {
-        ports_[port.device].push_back(id);
-      }
-    }
-    for (std::vector<PortId>& ports : ports_) {
-      std::ranges::stable_sort(ports, {}, [&](PortId port) { return serial_at(port); });
-    }
-  }
+  explicit SharedModules(const Fabric& fabric) : fabric_(fabric) {}
 
   /// Whether each port of the end's module lists other lanes, and so only its own.
   bool is_divided(const CableEnd& end) const {
@@ -102,13 +92,27 @@ class SharedModules {
     return fabric_.ports[port].facts->readings.rx_power_dbm;
   }
   std::string_view serial_at(PortId port) const { return fabric_.ports[port].facts->module_serial; }
+  void sort_ports() const {
+    ports_.resize(fabric_.devices.size());
+    for (PortId id = 0; id < fabric_.ports.size(); ++id) {
+      const FabricPort& port = fabric_.ports[id];
+      if (port.facts != nullptr && !port.facts->module_serial.empty() && !lanes_at(id).empty()) {
+        ports_[port.device].push_back(id);
+      }
+    }
+    for (std::vector<PortId>& ports : ports_) {
+      std::ranges::stable_sort(ports, {}, [&](PortId port) { return serial_at(port); });
+    }
+  }
   std::span<const PortId> ports_of(const CableEnd& end) const {
+    if (ports_.empty()) sort_ports();
     return std::ranges::equal_range(ports_[end.device], end.facts.module_serial.view(), {},
                                     [&](PortId port) { return serial_at(port); });
   }
 
   const Fabric& fabric_;
-  std::vector<std::vector<PortId>> ports_;  // by DeviceId, in the order of their serials
+  // By DeviceId, in the order of their serials. Only breakouts need it, so it is made on demand.
+  mutable std::vector<std::vector<PortId>> ports_;
 };
 
 /// Returns whether the end could be checked against its module's alarms.

@@ -1,0 +1,16 @@
+#pragma once
+
+#include "base/text.h"
+
+namespace zaudit {
+
+/// Port names, peers and descriptions recur from row to row and from device to device. Each thread
+/// shares them through a pool, which starts afresh rather than outgrow the largest fabric.
+inline Text recurring_text(std::string_view text) {
+  constexpr size_t kMostTexts = 1 << 18;
+  thread_local TextPool texts;
+  if (texts.size() == kMostTexts) texts = {};
+  return texts.intern(text);
+}
+
+}  // namespace zaudit
