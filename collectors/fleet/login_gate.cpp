@@ -1,5 +1,7 @@
 #include "collectors/fleet/login_gate.h"
 
+#include <algorithm>
+
 namespace zaudit {
 namespace {
 
@@ -32,6 +34,15 @@ bool LoginGate::enter(std::optional<std::chrono::milliseconds> patience) {
 bool LoginGate::is_stopped() const {
   const std::lock_guard lock(guard_);
   return is_spent() && running_ == 0;
+}
+
+void LoginGate::await_turn_to_connect() {
+  constexpr std::chrono::milliseconds kGap{3};  // about the CPU time of a handshake
+  std::unique_lock lock(guard_);
+  if (kind_ == Kind::key || proven_) return;
+  const auto turn = std::max(next_connection_, std::chrono::steady_clock::now());
+  next_connection_ = turn + kGap;
+  changed_.wait_until(lock, turn, [&] { return proven_; });
 }
 
 void LoginGate::leave(Outcome outcome) {

@@ -25,6 +25,9 @@ class LoginGate {
   /// `patience` runs out.
   bool enter(std::optional<std::chrono::milliseconds> patience = {});
   bool is_stopped() const;
+  /// For those who connect before they enter. Handshakes that start together all end late, so they
+  /// start one after the other for as long as a password is unproven.
+  void await_turn_to_connect();
   /// Ends a login that enter allowed.
   void leave(Outcome outcome);
   unsigned refusals() const;
@@ -39,6 +42,7 @@ class LoginGate {
   unsigned running_ = 0;
   unsigned refusals_ = 0;  // since it was last accepted
   bool proven_ = false;
+  std::chrono::steady_clock::time_point next_connection_;
 };
 
 /// One device's place at a gate. It is given up as soon as the login is taken, so that the first

@@ -220,9 +220,10 @@ class FleetPoll {
         return read_parsed_reply(command, reply, origin.get());
       };
     }
-    std::optional<Fetched> fetched =
-        fetch_through_gate(target, is_one_walk ? slow_time : options_.timeout, pass,
-                           starts_no_process(task) && !gate.is_stopped());
+    const bool connects_first = starts_no_process(task) && !gate.is_stopped();
+    if (connects_first) gate.await_turn_to_connect();
+    std::optional<Fetched> fetched = fetch_through_gate(
+        target, is_one_walk ? slow_time : options_.timeout, pass, connects_first);
     if (!fetched) {
       return failed_fetch(
           {FailureCause::login,
