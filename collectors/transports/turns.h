@@ -30,8 +30,9 @@ class Turns {
 };
 
 /// A parsed tree takes many times the memory of its text, so few of a poll's threads may hold one.
+/// One more than there are cores keeps those busy while a turn is handed on.
 inline Turns& parsing_turns() {
-  static Turns turns(std::clamp(std::thread::hardware_concurrency(), 2U, 8U));
+  static Turns turns(std::clamp(std::thread::hardware_concurrency() + 1, 2U, 8U));
   return turns;
 }
 
