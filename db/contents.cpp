@@ -4,7 +4,6 @@
 
 #include <algorithm>
 #include <charconv>
-#include <cstring>
 
 #include "base/digest.h"
 
@@ -46,15 +45,6 @@ bool take_row(std::string_view& json, const Columns& columns, Cell* cells) {
   return true;
 }
 
-/// Among eight bytes of ASCII.
-size_t commas_in_word(const char* bytes) {
-  constexpr uint64_t kOnes = 0x0101'0101'0101'0101;
-  uint64_t word = 0;
-  std::memcpy(&word, bytes, sizeof word);
-  const uint64_t others = ((word ^ (kOnes * ',')) + (kOnes * 0x7f)) >> 7;
-  return ((~others & kOnes) * kOnes) >> 56;
-}
-
 [[noreturn]] void refuse_content(const Connection& connection, Cell content) {
   connection.refuse_as_damaged(
       fmt::format("the rows of content {} do not match their digest", content));
@@ -94,6 +84,11 @@ void ContentWriter::add_row(std::span<const Cell> cells) {
   json_.append(line_.data(), out - line_.data());
 }
 
+void ContentWriter::expect_rows(size_t count) {
+  // Room that stays unused is never touched.
+  if (row_count_ > 0) json_.reserve(2 * (json_.size() / row_count_) * count);
+}
+
 std::optional<Cell> ContentWriter::finish() {
   if (row_count_ == 0) return std::nullopt;
   json_ += ']';
@@ -125,30 +120,26 @@ size_t ContentReader::open(Cell content) {
   if (!select_.with(content).next()) {
     strings_.connection().refuse_as_damaged(fmt::format("content {} is missing", content));
   }
-  unread_ = select_.text(2);
+  unread_ = verified_json(strings_.connection(), select_);
   return std::min<size_t>(select_.integer(3), unread_.size());
-}
-
-void ContentReader::verify() const {
-  verified_json(strings_.connection(), select_);
 }
 
 bool ContentReader::next_row() {
   return take_row(unread_, columns_, cells_.data());
 }
 
-Cell ContentReader::cell_in(std::string_view row, size_t column) {
-  const char* const end = row.data() + row.size();
-  const char* at = row.data() + kRowStart;
-  for (; column > 0 && end - at >= 8; at += 8) {
-    const size_t commas = commas_in_word(at);
-    if (commas >= column) break;
-    column -= commas;
-  }
-  for (; column > 0 && at < end; ++at) column -= *at == ',' ? 1 : 0;
+std::optional<Cell> ContentReader::peek(size_t column) const {
+  if (unread_.size() < 3) return std::nullopt;
+  const char* const end = unread_.data() + unread_.size();
+  const char* at = unread_.data() + 2;
+  for (; column > 0 && at < end && *at != ']'; ++at) column -= *at == ',' ? 1 : 0;
   Cell cell = kNullCell;
   std::from_chars(at, end, cell);
   return cell;
+}
+
+void ContentReader::skip_row() {
+  unread_.remove_prefix(std::min(unread_.find(']'), unread_.size() - 1) + 1);
 }
 
 void visit_content_strings(const Connection& connection, const std::function<void(Cell)>& visit) {

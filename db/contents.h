@@ -1,6 +1,5 @@
 #pragma once
 
-#include <algorithm>
 #include <span>
 #include <string>
 #include <string_view>
@@ -27,6 +26,8 @@ class ContentWriter {
     append_cells(row, strings, cells_);
     add_row(cells_);
   }
+  /// Makes room for so many in all, going by the size of those so far.
+  void expect_rows(size_t count);
   /// The id of the content with the rows so far, which is added if it is new. None for no rows.
   std::optional<Cell> finish();
 
@@ -50,39 +51,32 @@ class ContentReader {
   template <class Row>
   std::vector<Row> load(Cell content) {
     std::vector<Row> rows;
-    const size_t count = open(content);
-    if (content != kNullCell) verify();
-    rows.reserve(count);
+    rows.reserve(open(content));
     while (next_row()) take_cells(cells_.data(), strings_, rows.emplace_back());
     return rows;
   }
-  /// Only the rows whose cell in that column is wanted. The others are stepped over unparsed, and
-  /// the digest is checked only where a row is taken.
+  /// Only the rows whose cell in that column is wanted. The others are stepped over unparsed.
   template <class Row, class Wanted>
   std::vector<Row> load_where(Cell content, size_t column, Wanted wanted) {
     std::vector<Row> rows;
-    for (open(content); unread_.size() > kRowStart;) {
-      const std::string_view row = unread_.substr(0, unread_.find(']', kRowStart));
-      if (!wanted(cell_in(row, column))) {
-        unread_.remove_prefix(std::min(row.size() + 1, unread_.size()));
-        continue;
+    for (open(content); const std::optional<Cell> cell = peek(column);) {
+      if (wanted(*cell)) {
+        next_row();
+        take_cells(cells_.data(), strings_, rows.emplace_back());
+      } else {
+        skip_row();
       }
-      if (rows.empty()) verify();
-      next_row();
-      take_cells(cells_.data(), strings_, rows.emplace_back());
     }
     return rows;
   }
 
  private:
-  static constexpr size_t kRowStart = 2;  // "[[" or ",["
-
   /// Returns the number of rows.
   size_t open(Cell content);
-  void verify() const;
   bool next_row();
-  /// A cell that holds a string's id.
-  static Cell cell_in(std::string_view row, size_t column);
+  /// An integer cell of the next row; empty where there is no row.
+  std::optional<Cell> peek(size_t column) const;
+  void skip_row();
 
   StringReader& strings_;
   Columns columns_;

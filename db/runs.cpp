@@ -1,4 +1,5 @@
 #include <fmt/format.h>
+#include <malloc.h>
 
 #include <algorithm>
 
@@ -63,7 +64,9 @@ std::vector<Row> load_rows(const Connection& connection, const std::string& quer
   return ContentReader(strings, columns_of<Row>()).template load<Row>(content);
 }
 
-std::optional<Cell> store_findings(const Connection& connection, StringWriter& strings,
+/// It is the last to use `strings`, which the caller has flushed.
+std::optional<Cell> store_findings(const Connection& connection,
+                                   std::unique_ptr<StringWriter> strings,
                                    const FindingRows& findings) {
   // Most runs find what the last one found, which is quicker to see than to read every string.
   constexpr size_t kMostCompared = 10'000;
@@ -86,8 +89,19 @@ std::optional<Cell> store_findings(const Connection& connection, StringWriter& s
   constexpr size_t kRowsWithSharedTexts = 100'000;
   ContentWriter content(connection, columns_of<RecordedFinding>());
   for (size_t i = 0; i < findings.count; ++i) {
-    if (i == kRowsWithSharedTexts) strings.stop_remembering();
-    content.add_row(findings.at(i), strings);
+    if (i == kRowsWithSharedTexts) {
+      strings->stop_remembering();
+      content.expect_rows(findings.count);
+      malloc_trim(0);
+    }
+    content.add_row(findings.at(i), *strings);
+  }
+  strings->flush();
+  if (findings.count > kRowsWithSharedTexts) {
+    // SQLite is about to copy all rows at once, which is the peak of a check that fails every
+    // cable.
+    strings.reset();
+    malloc_trim(0);
   }
   return content.finish();
 }
@@ -97,11 +111,11 @@ std::optional<Cell> store_findings(const Connection& connection, StringWriter& s
 int64_t Database::record(const Run& run, const Plan& plan, const FindingRows& findings,
                          std::span<const WaivedFault> waived_faults) {
   Transaction transaction(*connection_, Transaction::Kind::write);
-  const std::unique_ptr<StringWriter> strings = take_string_writer();
+  std::unique_ptr<StringWriter> strings = take_string_writer();
   const int64_t plan_id = store_plan(*connection_, *strings, plan, run.plan_digest);
   const std::optional<Cell> waived = store_rows(*connection_, *strings, waived_faults);
-  const std::optional<Cell> content = store_findings(*connection_, *strings, findings);
   strings->flush();
+  const std::optional<Cell> content = store_findings(*connection_, std::move(strings), findings);
   const CableCounts& n = run.cables;
   Statement(*connection_, fmt::format("INSERT INTO runs (plan, findings, waived_faults, {}) "
                                       "VALUES (?,?,?,?,?,?,?,?,?,?,?,?,?,?,?,?,?,?,?,?,?,?,?)",

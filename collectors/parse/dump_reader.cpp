@@ -4,10 +4,10 @@
 #include <utility>
 
 #include "base/error.h"
+#include "base/recurring_text.h"
 #include "base/strings.h"
 #include "collectors/parse/dump.h"
 #include "collectors/parse/output_limits.h"
-#include "collectors/parse/recurring_text.h"
 
 namespace zaudit {
 namespace {

@@ -6,6 +6,7 @@
 #include <bit>
 #include <numeric>
 
+#include "base/recurring_text.h"
 #include "base/strings.h"
 #include "model/infiniband/port_label.h"
 #include "model/observed/device_report.h"
@@ -178,13 +179,13 @@ Text Faceplate::number_of(const Slot& slot) const {
     return stated->second;
   }
   const auto own = parse_integer(number);
-  if (!style_->first || !own) return number;
+  if (!style_->first || !own) return recurring_text(number);
   int64_t usual_first = 1;
   if (platform_ != nullptr && platform_->port_name != nullptr && !platform_->numbers_lanes) {
     const std::string path = numbers_in_name(platform_->cage_slot(platform_->port_name({}))->cage);
     usual_first = parse_integer(path.substr(before_last_number(path).size())).value_or(1);
   }
-  return std::to_string(std::max<int64_t>(0, *own - usual_first + *style_->first));
+  return recurring_text(std::to_string(std::max<int64_t>(0, *own - usual_first + *style_->first)));
 }
 
 uint8_t Faceplate::plugs_for(uint32_t legs, bool to_hosts) const {

@@ -198,10 +198,7 @@ class KindNamer {
 void name_fault_kinds(const Plan& plan, const Fabric& fabric, const Hops& hops,
                       std::vector<Finding>& findings) {
   KindNamer namer(plan, fabric, hops);
-  for (Finding& finding : findings) {
-    namer.name(finding);
-    finding.message.shrink_to_fit();  // there may be one for every cable
-  }
+  for (Finding& finding : findings) namer.name(finding);
 }
 
 }  // namespace zaudit

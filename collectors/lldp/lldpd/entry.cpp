@@ -7,10 +7,10 @@
 #include <charconv>
 
 #include "base/error.h"
+#include "base/recurring_text.h"
 #include "base/strings.h"
 #include "collectors/lldp/tlv.h"
 #include "collectors/parse/output_limits.h"
-#include "collectors/parse/recurring_text.h"
 #include "model/platforms/platform.h"
 
 namespace zaudit {

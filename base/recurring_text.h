@@ -4,7 +4,7 @@
 
 namespace zaudit {
 
-/// Port names, peers and descriptions recur from row to row and from device to device. Each thread
+/// Port names, peers and cage numbers recur from row to row and from device to device. Each thread
 /// shares them through a pool, which starts afresh rather than outgrow the largest fabric.
 inline Text recurring_text(std::string_view text) {
   constexpr size_t kMostTexts = 1 << 18;
