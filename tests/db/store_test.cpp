@@ -188,6 +188,28 @@ TEST_CASE_FIXTURE(NewDatabase, "runs come back with their findings, and share th
   CHECK(plan_digest(database.plan(back)) == run.plan_digest);
 }
 
+TEST_CASE("the strings that a store remembers are forgotten once they may be wrong") {
+  NewDatabase made;
+  Database& database = made.database;
+  store_reports(database, {full_report("a")});
+  SUBCASE("another writer has added some") {
+    Database other(made.path, Database::Access::write);
+    store_reports(other, {full_report("b")});
+  }
+  SUBCASE("the store was undone") {
+    CHECK_THROWS(database.with_write_lock([&] {
+      store_reports(database, {full_report("c")});
+      throw Error("undone");
+    }));
+  }
+  SUBCASE("they were pruned") {
+    database.remove(std::array{store_reports(database, {full_report("c")})});
+  }
+  const int64_t id = store_reports(database, {full_report("c")});
+  CHECK(database.last_snapshot_id() == id);
+  CHECK(database.second_reader().load(id).devices == std::vector{full_report("c")});
+}
+
 TEST_CASE("a plan's digest follows what it asks, not where it is kept") {
   Plan plan = two_cable_plan();
   const std::string digest = plan_digest(plan);

@@ -75,6 +75,27 @@ TEST_CASE("one JSON object is a list of one, and a failed lookup chains") {
   CHECK(!error_of([] { const JsonDocument cut("{\"row\": ["); }).empty());
 }
 
+TEST_CASE("members are picked in any order, and the first of a name counts") {
+  const JsonDocument document(R"({"c": 3, "x": 0, "a": 1, "c": 4, "one": {"k": 5}})");
+  const auto [a, b, c, one] = document.root().pick("a", "b", "c", "one");
+  CHECK(a.integer() == 1);
+  CHECK_FALSE(b);
+  CHECK(c.integer() == 3);
+  CHECK(one.only_member().key == "k");
+  CHECK_FALSE(document.root().only_member().value);
+  CHECK_FALSE(a.pick("a")[0]);
+}
+
+TEST_CASE("a JSON document keeps its values while others come and go") {
+  const JsonDocument kept(R"(["kept"])");
+  for (const size_t size : {10, 2'000'000, 1000, 5}) {
+    const std::string text(size, 'x');
+    CHECK_THROWS(JsonDocument("[\"" + text));
+    CHECK(JsonDocument("[\"" + text + "\"]").root().first().string() == text);
+  }
+  CHECK(kept.root().first().string() == "kept");
+}
+
 TEST_CASE("markup stays text") {
   const std::string escaped = escape_html("<b a=\"1\" c='2'>&");
   CHECK(escaped.find_first_of("<>\"'") == std::string::npos);
