@@ -194,10 +194,13 @@ SnapshotSummary Database::summary(int64_t snapshot) const {
   for (query.with(snapshot); query.next();) {
     summary.devices = std::max<size_t>(summary.devices, query.integer(0) + 1);
     said += query.text(5);
-    if (query.text(1) != name_of(TableKind::neighbors)) continue;
+    const std::optional<TableKind> kind = parse_enum<TableKind>(query.text(1));
+    if (kind == TableKind::neighbors || kind == TableKind::infiniband) {
+      summary.taken_at = std::max(summary.taken_at, query.integer(4));
+    }
+    if (kind != TableKind::neighbors) continue;
     summary.not_collected += query.text(2) == name_of(TableState::failed) ? 1 : 0;
     summary.neighbors += query.integer(3);
-    summary.taken_at = std::max(summary.taken_at, query.integer(4));
   }
   if (summary.taken_at == 0) {
     summary.taken_at =

@@ -4,8 +4,8 @@
 
 #include <algorithm>
 #include <map>
-#include <numeric>
 
+#include "base/disjoint_sets.h"
 #include "base/error.h"
 #include "base/strings.h"
 #include "model/platforms/platform.h"
@@ -63,11 +63,6 @@ std::vector<std::vector<std::array<DeviceId, 2>>> cables_by_level(const Plan& pl
   return cables;
 }
 
-DeviceId root_of_set(std::vector<DeviceId>& parents, DeviceId device) {
-  while (parents[device] != device) device = parents[device] = parents[parents[device]];
-  return device;
-}
-
 std::string unused_group_name(const Plan& plan, std::string name) {
   while (plan.find_device(name) != kNone) name += "-all";
   return name;
@@ -97,16 +92,14 @@ HostTree host_tree(const Plan& plan) {
     tree[0].push_back({plan.devices[device].name.str(), std::move(hosts)});
     members.push_back(device);
   }
-  std::vector<DeviceId> sets(plan.devices.size());
-  std::iota(sets.begin(), sets.end(), 0);
+  DisjointSets sets(plan.devices.size());
   for (const auto& cables : cables_by_level(plan, leaves.empty() ? members : leaves)) {
-    for (const auto& [a, b] : cables) sets[root_of_set(sets, a)] = root_of_set(sets, b);
+    for (const auto& [a, b] : cables) sets.join(a, b);
     std::map<DeviceId, uint32_t> places;
     std::vector<HostGroup> tier;
     std::vector<DeviceId> tier_members;
     for (uint32_t child = 0; child < members.size(); ++child) {
-      const auto [place, added] =
-          places.try_emplace(root_of_set(sets, members[child]), tier.size());
+      const auto [place, added] = places.try_emplace(sets.root(members[child]), tier.size());
       if (added) {
         tier.push_back(
             {unused_group_name(plan, fmt::format("tier{}-{}", tree.size(), tier.size() + 1))});

@@ -188,6 +188,13 @@ TEST_CASE_FIXTURE(NewDatabase, "runs come back with their findings, and share th
   CHECK(plan_digest(database.plan(back)) == run.plan_digest);
 }
 
+TEST_CASE("a snapshot of InfiniBand alone has the time of its dump") {
+  NewDatabase made;
+  DeviceReport walk{.device = "walk"};
+  walk.infiniband.status = {.state = TableState::complete, .captured_at = 1'600'000'000};
+  CHECK(made.database.summary(store_reports(made.database, {walk})).taken_at == 1'600'000'000);
+}
+
 TEST_CASE("the strings that a store remembers are forgotten once they may be wrong") {
   NewDatabase made;
   Database& database = made.database;
