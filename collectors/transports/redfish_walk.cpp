@@ -4,7 +4,6 @@
 #include <algorithm>
 #include <set>
 
-#include "base/error.h"
 #include "base/strings.h"
 #include "collectors/readers/redfish.h"
 #include "collectors/transports/address.h"
@@ -21,13 +20,9 @@ constexpr size_t kLargestResource = size_t{4} << 20;
 constexpr std::chrono::seconds kLogoutTime{10};
 
 std::optional<JsonDocument> resource_in(const HttpReply& reply) {
-  try {
-    JsonDocument document(reply.body);
-    if (document.root().is_object()) return document;
-  } catch (const Error&) {
-    // A web server's own page.
-  }
-  return std::nullopt;
+  std::optional<JsonDocument> document = reply_document(reply.body);
+  if (document && !document->root().is_object()) return std::nullopt;
+  return document;
 }
 
 /// Only the path of a link is followed, so that the token goes to no other host.

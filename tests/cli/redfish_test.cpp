@@ -208,6 +208,13 @@ TEST_CASE("a BMC that refuses, fails or is slow is left with no session open") {
   CHECK(site.run({"--slow-timeout", "2s"}).status == 3);
   CHECK(bmc.open_sessions == 0);
 
+  for (const char* body : {"<h1>Hello</h1>", "[]"}) {
+    bmc.first = [body](const std::string& path) -> std::optional<ServedReply> {
+      return path.ends_with("Ports/2") ? std::optional(ServedReply{.body = body}) : std::nullopt;
+    };
+    CHECK_HAS(site.run().out, "GET /redfish/v1/Chassis/1/NetworkAdapters/A/Ports/2");
+  }
+
   bmc.login_status = 503;
   CHECK_HAS(site.run().err, "no free session");
 }

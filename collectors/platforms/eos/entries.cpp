@@ -31,7 +31,6 @@ void read_eos_arp(const Output& output, DeviceReport& report) {
     for (const JsonValue row : list.items()) {
       // "Vlan10, Ethernet3", or "Vlan10, not learned".
       const std::vector<std::string_view> ports = split(row["interface"].string(), ',');
-      if (ports.empty()) continue;
       const bool has_member = is_port_word(trim(ports.back()));
       add_entry(table,
                 {.port = trim(has_member ? ports.back() : ports.front()),

@@ -113,6 +113,13 @@ TEST_CASE("a row that is cut off gives no port and no state") {
   CHECK(report_of_entries("10.0.0.1 dev swp1 lladdr 02:00:00:00:00:0a").arp.rows.empty());
 }
 
+TEST_CASE("an EOS entry that names no interface spoils no other") {
+  const DeviceReport report = report_of_entries(R"({"ipV4Neighbors": [
+    {"address": "10.0.0.3", "hwAddress": "0200.0000.000b", "age": 1},
+    {"address": "10.0.0.1", "hwAddress": "0200.0000.000a", "age": 1, "interface": "Ethernet1"}]})");
+  CHECK_HAS(entries_in_words(report.arp), "Ethernet1 0a 10.0.0.1 1s");
+}
+
 TEST_CASE("a device's own serial and chassis ID are read under each vendor's label") {
   const auto identity = [](const char* text) {
     const DeviceReport report = report_of_entries(text);
