@@ -257,12 +257,16 @@ class FleetPoll {
       if (task.is_walk()) recast_as_walk(fetched);
       read = read_own_replies(task, fetched, origin);
     }
-    if (!options_.save_to.empty() && !is_cancelled()) {
-      (asked_before_ ? save_more_replies : save_replies)(options_.save_to, fetched, read,
-                                                         credential.secrets, task.entry->user);
-    }
+    if (!options_.save_to.empty() && !is_cancelled())
+      save(fetched, read, credential.secrets, task.entry->user);
     if (options_.inspect) options_.inspect(fetched, read, credential.secrets);
     return finish(std::move(read.report));
+  }
+
+  void save(const Fetched& fetched, const ReadReplies& read, const Secrets& secrets,
+            std::string_view user) const {
+    if (!asked_before_) return save_replies(options_.save_to, fetched, read, secrets, user);
+    save_more_replies(options_.save_to, fetched, read, options_.on_demand, secrets, user);
   }
 
   ReadReplies read_own_replies(const PollTask& task, Fetched& fetched, const Origin& origin) const {

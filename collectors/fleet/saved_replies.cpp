@@ -9,6 +9,7 @@
 
 #include "base/error.h"
 #include "base/strings.h"
+#include "collectors/fleet/more_tables.h"
 #include "collectors/fleet/secrets.h"
 #include "collectors/parse/dump.h"
 
@@ -19,6 +20,7 @@ namespace fs = std::filesystem;
 
 // Lists the files of the last save, which the next one may remove. Importing skips hidden files.
 constexpr const char* kSavedList = ".saved";
+constexpr const char* kSavedNotes = "lldp-status.json";
 
 const char* reply_extension(std::string_view bytes) {
   bytes = trim(bytes);
@@ -78,6 +80,16 @@ void write_saved_files(const fs::path& own, std::string names, const SavedFiles&
   }
 }
 
+/// They stay in one file, since of two lists of failed commands importing may keep only the newer.
+std::string notes_of_both_polls(const fs::path& first, const DeviceReport& second,
+                                const std::vector<TableKind>& tables) {
+  const JsonDocument document(read_file(first).bytes);
+  DeviceReport notes;
+  read_dump({.json = document.root()}, notes);
+  take_more_tables(notes, second, tables);
+  return dump_text(notes);
+}
+
 }  // namespace
 
 void save_replies(const fs::path& folder, const Fetched& fetched, const ReadReplies& read,
@@ -91,7 +103,7 @@ void save_replies(const fs::path& folder, const Fetched& fetched, const ReadRepl
   if (main_status(read.notes).state != TableState::absent ||
       !read.notes.failed_commands.rows.empty() ||
       read.report.neighbors.status.state != TableState::absent) {
-    files.emplace_back("lldp-status.json", status);
+    files.emplace_back(kSavedNotes, status);
   }
   for (size_t i = 0; i < fetched.replies.size(); ++i) {
     add_reply_file(fetched.replies[i], read.uses(i), files);
@@ -100,9 +112,15 @@ void save_replies(const fs::path& folder, const Fetched& fetched, const ReadRepl
 }
 
 void save_more_replies(const fs::path& folder, const Fetched& fetched, const ReadReplies& read,
-                       const Secrets& secrets, std::string_view user) {
+                       const std::vector<TableKind>& tables, const Secrets& secrets,
+                       std::string_view user) {
   const fs::path own = folder_of_device(folder, read.report.device.str());
   SavedFiles files;
+  std::string notes;
+  if (std::error_code absent; exists(own / kSavedNotes, absent)) {
+    notes = notes_of_both_polls(own / kSavedNotes, read.notes, tables);
+    files.emplace_back(kSavedNotes, notes);
+  }
   for (size_t i = 0; i < fetched.replies.size(); ++i) {
     const Reply& reply = fetched.replies[i];
     if (reply.command.when != When::on_demand) continue;

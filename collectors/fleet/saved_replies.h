@@ -11,8 +11,10 @@ namespace zaudit {
 /// what it makes. Throws Error.
 void save_replies(const std::filesystem::path& folder, const Fetched& fetched,
                   const ReadReplies& read, const Secrets& secrets, std::string_view user);
-/// Adds a second poll's replies to the commands that are sent on demand.
+/// Adds a second poll's replies to the commands that are sent on demand, and its failures to
+/// those of the first. `tables` are those that it asked for.
 void save_more_replies(const std::filesystem::path& folder, const Fetched& fetched,
-                       const ReadReplies& read, const Secrets& secrets, std::string_view user);
+                       const ReadReplies& read, const std::vector<TableKind>& tables,
+                       const Secrets& secrets, std::string_view user);
 
 }  // namespace zaudit

@@ -6,6 +6,8 @@
 
 #include "collectors/fleet/login_gate.h"
 #include "collectors/fleet/own_names.h"
+#include "collectors/fleet/saved_replies.h"
+#include "collectors/saved/import.h"
 #include "collectors/transports/address.h"
 #include "collectors/transports/http_failure.h"
 #include "collectors/transports/shell_script.h"
@@ -111,6 +113,39 @@ TEST_CASE("a command that broke down is lost, and one that was declined is not")
            {"% Invalid input", FailureCause::unsupported}}) {
     CHECK_MESSAGE(refusal_failure(said).cause == cause, said);
     CHECK_MESSAGE(status_failure(400, said).cause == cause, said);
+  }
+}
+
+/// An EOS switch is polled twice. Its ports are refused, and then its ARP table times out.
+DeviceReport saved_from_two_polls(bool answers_again) {
+  const Reply neighbors{{TableKind::neighbors, "neighbors", "show lldp neighbors detail"},
+                        R"({"lldpNeighbors": {"Ethernet2": {"lldpNeighborInfo": []},
+      "Ethernet1": {"lldpNeighborInfo": [{"systemName": "sw2",
+      "neighborInterfaceInfo": {"interfaceIdType": "interfaceName", "interfaceId": "up1"}}]}}})"};
+  const Reply ports{{TableKind::ports, "ports", "show interfaces"},
+                    "",
+                    Failure{FailureCause::permission, "denied"}};
+  const Reply arp{on_demand({TableKind::arp, "arp", "show arp"}), "",
+                  Failure{FailureCause::timeout, "too slow"}};
+  const Fetched first{{neighbors, ports}};
+  const Fetched second = answers_again ? Fetched{{neighbors, arp}} : failed_fetch(*arp.failure);
+  const Scratch folder;
+  save_replies(folder.path(), first, read_replies(Text("sw1"), first, {}, {}), {}, "");
+  save_more_replies(folder.path(), second, read_replies(Text("sw1"), second, {}, {}),
+                    {TableKind::arp}, {}, "");
+  DeviceReport imported;
+  import_outputs({.paths = {folder.path()}},
+                 [&](DeviceReport&& report) { imported = std::move(report); });
+  return imported;
+}
+
+TEST_CASE("the failures of a second poll are saved with those of the first") {
+  for (const bool answers_again : {true, false}) {
+    const DeviceReport report = saved_from_two_polls(answers_again);
+    CHECK(report.neighbors.status.state == TableState::complete);
+    CHECK(report.arp.status.state == TableState::failed);
+    CHECK(report.arp.status.reason == "too slow");
+    CHECK(report.failed_commands.rows.size() == (answers_again ? 2 : 1));
   }
 }
 
