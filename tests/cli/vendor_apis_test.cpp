@@ -56,7 +56,7 @@ ServedReply serve_nvue(const ServedRequest& request, Mood mood) {
   if (request.path == "/nvue_v1/system") {
     return {200, fmt::format(R"({{"hostname": "{}"}})", served_name(mood))};
   }
-  if (request.target != "/nvue_v1/interface?rev=operational") return {404};
+  if (!request.target.starts_with("/nvue_v1/interface?rev=operational&include=")) return {404};
   if (mood == Mood::uncabled) {
     return {200, R"({"swp1": {"type": "swp", "link": {"state": {"down": {}}, "mtu": 1500}}})"};
   }

@@ -1,5 +1,8 @@
+#include <fmt/format.h>
+
 #include <algorithm>
 
+#include "base/strings.h"
 #include "collectors/lldp/formats.h"
 #include "collectors/platforms/cumulus/formats.h"
 #include "collectors/platforms/driver.h"
@@ -13,13 +16,50 @@ std::string nvue_complaint(JsonValue reply) {
   return std::string(reply["detail"].string());
 }
 
-/// A release's plain list of interfaces need not hold their neighbours.
+/// The whole of /interface can crash a switch with many ports, so each request names its fields.
+/// None uses `view`: the first releases lack it, and might answer with everything.
+std::string nvue_interface_fields(std::string_view fields) {
+  return fmt::format("/nvue_v1/interface?rev=operational&include=/*/{}",
+                     fmt::join(split_words(fields), "&include=/*/"));
+}
+
+DeviceCommand nvue_neighbors_command() {
+  return {
+      .table = TableKind::neighbors,
+      .name = "neighbors",
+      .text = nvue_interface_fields(
+          "type ifindex description link/state link/oper-status link/admin-status link/speed "
+          "link/mtu link/fec link/mac link/mac-address link/stats/carrier-transitions "
+          "link/stats/in-bytes link/stats/out-bytes lldp/neighbor"),
+      .parsers = {kNvueJson},
+      .summary = "/nvue_v1/interface?rev=operational&include=PORT-FIELDS",
+      .fallback_text = "/nvue_v1/interface?rev=operational&include=/*/type,/*/link/state,/*/lldp"};
+}
+
+DeviceCommand nvue_modules_command() {
+  std::string fields;
+  for (const auto field : split_words("vendor-name vendor-pn vendor-sn cable-type cable-length")) {
+    fields += fmt::format("pluggable/{0} transceiver/{0} ", field);
+  }
+  DeviceCommand command = optics("optics", nvue_interface_fields(fields), {kNvueInterfaces});
+  command.summary = "/nvue_v1/interface?rev=operational&include=MODULE-FIELDS";
+  return command;
+}
+
+/// Cumulus Linux 5.0 has the neighbours right under `lldp`.
 std::string_view nvue_neighbors_elsewhere(JsonValue reply) {
   const auto has_neighbor = [](const JsonMember& port) {
-    return !port.value["lldp"]["neighbor"].members().empty();
+    return !nvue_neighbors_in(port.value).members().empty();
   };
   if (std::ranges::any_of(reply.members(), has_neighbor)) return "";
-  return "/nvue_v1/interface?rev=operational&view=lldp-detail";
+  return "/nvue_v1/interface?rev=operational&include=/*/lldp";
+}
+
+DeviceCommand syseeprom_command() {
+  DeviceCommand command = own_serial(
+      shell_script("t=$(command -v decode-syseeprom) && $ZAUDIT_SUDO $t; true"), kOwnIdentity);
+  command.summary = "decode-syseeprom";
+  return command;
 }
 
 /// Cumulus Linux 5.9 moved the serial up a level. Before that, the upper path lists the software.
@@ -53,13 +93,9 @@ Driver cumulus_driver() {
        .parsers = {kL1Show},
        .when = When::health,
        .summary = "l1-show all -p"},
-      over(Via::nvue, {neighbors, "neighbors", "/nvue_v1/interface?rev=operational", {kNvueJson}}),
-      {.table = ports,
-       .name = "serial",
-       .text = shell_script("t=$(command -v decode-syseeprom) && $ZAUDIT_SUDO $t; true"),
-       .parsers = {kOwnIdentity},
-       .when = When::health,
-       .summary = "decode-syseeprom"},
+      over(Via::nvue, nvue_neighbors_command()),
+      over(Via::nvue, nvue_modules_command()),
+      syseeprom_command(),
       over(Via::nvue, nvue_serial_command()),
       ip_neigh_command(),
       bridge_fdb_command(),

@@ -26,16 +26,15 @@ constexpr NeighborColumns kNvueColumns{.platform = "cumulus",
                                        .blank_port = BlankPort::same_port,
                                        .lists_silent_ports = true};
 
-/// `nv show interface lldp` leaves out the "lldp" level in some releases.
-JsonValue nvue_lldp_of(JsonValue port) {
-  return port["neighbor"].is_object() ? port : port["lldp"];
+bool is_nvue_neighbor(const JsonMember& far) {
+  return !!far.value["chassis"]["chassis-id"];
 }
 
 bool is_nvue_json(const Output& output) {
   const bool asked = contains(output.command, "lldp") || contains(output.command, "nvue_v1");
   return std::ranges::any_of(output.json.members(), [&](const JsonMember& port) {
     if (!is_port_word(port.key)) return false;
-    const JsonValue neighbors = nvue_lldp_of(port.value)["neighbor"];
+    const JsonValue neighbors = nvue_neighbors_in(port.value);
     if (!neighbors.is_object()) return asked && port.value["link"] && port.value["type"];
     const std::vector<JsonMember> rows = neighbors.members();
     return rows.empty() ? port.value["lldp"].is_object()
@@ -67,7 +66,7 @@ void add_nvue_neighbors(std::string_view port, JsonValue neighbors, NeighborTabl
 void read_nvue_json(const Output& output, DeviceReport& report) {
   NeighborTable table("cumulus");
   for (const auto& [port, entry] : output.json.members()) {
-    add_nvue_neighbors(port, nvue_lldp_of(entry)["neighbor"], table);
+    add_nvue_neighbors(port, nvue_neighbors_in(entry), table);
   }
   table.store(report);
 }
@@ -80,12 +79,9 @@ std::string_view nvue_port_in(std::string_view command) {
 
 /// Of `nv show interface PORT [lldp [neighbor]] -o json`; false for any other value.
 JsonValue nvue_neighbors_of_port(JsonValue root) {
-  const JsonValue inner = nvue_lldp_of(root)["neighbor"];
+  const JsonValue inner = nvue_neighbors_in(root);
   const JsonValue neighbors = inner ? inner : root;
-  const auto is_neighbor = [](const JsonMember& far) {
-    return !!far.value["chassis"]["chassis-id"];
-  };
-  return std::ranges::any_of(neighbors.members(), is_neighbor) ? neighbors : JsonValue();
+  return std::ranges::any_of(neighbors.members(), is_nvue_neighbor) ? neighbors : JsonValue();
 }
 
 bool is_nvue_port_json(const Output& output) {
@@ -180,6 +176,14 @@ void read_nclu_json(const Output& output, DeviceReport& report) {
 }
 
 }  // namespace
+
+JsonValue nvue_neighbors_in(JsonValue port) {
+  // `nv show interface lldp` leaves out the "lldp" level in some releases.
+  if (port["neighbor"].is_object()) return port["neighbor"];
+  const JsonValue lldp = port["lldp"];
+  // Cumulus Linux 5.1 brought the "neighbor" level.
+  return std::ranges::any_of(lldp.members(), is_nvue_neighbor) ? lldp : lldp["neighbor"];
+}
 
 const Format kNvueJson{"nvue-json", Syntax::json, is_nvue_json, read_nvue_json};
 const Format kNvuePortJson{"nvue-port-json", Syntax::json, is_nvue_port_json, read_nvue_port_json};

@@ -15,10 +15,16 @@
 namespace zaudit {
 namespace {
 
+/// Cumulus Linux 5.11 brought the second name.
+JsonValue nvue_module_of(JsonValue port) {
+  return port[port["pluggable"] ? "pluggable" : "transceiver"];
+}
+
 bool is_nvue_interfaces(const Output& output) {
   return std::ranges::any_of(output.json.members(), [](const JsonMember& port) {
     const JsonValue link = port.value["link"];
-    return link["state"].is_object() || link["oper-status"];
+    return link["state"].is_object() || link["oper-status"] ||
+           (is_port_word(port.key) && !nvue_module_of(port.value).members().empty());
   });
 }
 
@@ -48,8 +54,7 @@ void read_nvue_interfaces(const Output& output, DeviceReport& report) {
     }
     port.if_index = stated_size(entry["ifindex"].text());
     port.description = entry["description"].text();
-    // Cumulus Linux 5.11 brought the second name.
-    const JsonValue module = entry[entry["pluggable"] ? "pluggable" : "transceiver"];
+    const JsonValue module = nvue_module_of(entry);
     port.module_vendor = stated_text(module["vendor-name"].string());
     port.module_part = stated_text(module["vendor-pn"].string());
     port.module_serial = stated_text(module["vendor-sn"].string());
