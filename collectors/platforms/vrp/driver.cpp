@@ -5,6 +5,15 @@
 #include "collectors/readers/own_identity.h"
 
 namespace zaudit {
+namespace {
+
+DeviceCommand esn_command() {
+  DeviceCommand command = own_serial("display device esn", kOwnIdentity);
+  command.fallback_text = "display esn";
+  return command;
+}
+
+}  // namespace
 
 Driver vrp_driver() {
   using enum TableKind;
@@ -25,12 +34,7 @@ Driver vrp_driver() {
       on_demand({arp, "nd", "display ipv6 neighbors", {kVrpNd}}),
       on_demand({macs, "macs", "display mac-address", {kMacTable}}),
       own_chassis("display lldp local", kOwnIdentity),
-      {.table = ports,
-       .name = "serial",
-       .text = "display device esn",
-       .parsers = {kOwnIdentity},
-       .when = When::health,
-       .fallback_text = "display esn"},
+      esn_command(),
       saved(neighbors, "display lldp neighbor brief", {kVrpTable}),
       on_demand({bgp, "bgp", "display bgp peer verbose", {kBgpDetail}}),
       on_demand({bgp, "bgp6", "display bgp ipv6 peer verbose", {kBgpDetail}}),

@@ -33,6 +33,14 @@ TEST_CASE("each command has a parser, and a name of its own for its saved reply"
   }
 }
 
+TEST_CASE("no table fails for want of a serial") {
+  for (const Driver& driver : drivers()) {
+    for (const DeviceCommand& command : driver.commands) {
+      if (command.name == "serial") CHECK_FALSE_MESSAGE(command.gives_table, command.text);
+    }
+  }
+}
+
 TEST_CASE("all that follows a switch's first request fits in one more") {
   for (const Via via : {Via::eapi, Via::nxapi}) {
     const Driver& driver = *driver_of(via);
