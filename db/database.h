@@ -22,7 +22,8 @@ struct SnapshotSummary {
   size_t neighbors = 0;
   /// Equal for two snapshots whose devices said the same, ages and readings aside.
   std::string fingerprint;
-  Timestamp taken_at = 0;  // when its newest neighbour table was captured, else when it was stored
+  /// When its newest neighbour table or InfiniBand dump was captured, else when it was stored.
+  Timestamp taken_at = 0;
 };
 
 struct TableStamp {

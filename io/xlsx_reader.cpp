@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <charconv>
-#include <cstring>
 #include <deque>
 #include <filesystem>
 #include <map>
@@ -98,8 +97,8 @@ bool is_date_format(int64_t id) {
 size_t count_filled_rows(std::string_view xml) {
   constexpr std::string_view kRowEnd = "row>";
   size_t rows = 0;
-  while (const void* found = memmem(xml.data(), xml.size(), kRowEnd.data(), kRowEnd.size())) {
-    const std::string_view row = xml.substr(0, static_cast<const char*>(found) - xml.data());
+  for (size_t end = 0; (end = xml.find(kRowEnd)) != std::string_view::npos;) {
+    const std::string_view row = xml.substr(0, end);
     if (contains(row, "v>") || contains(row, "is>")) ++rows;
     xml.remove_prefix(row.size() + kRowEnd.size());
   }

@@ -288,19 +288,19 @@ TEST_CASE("EOS gets enable only where the plan allows it, and a wrong password o
 }
 
 TEST_CASE("an empty RESTCONF reply is an empty table, and a missing model is not") {
-  ServedReply lldp;
-  const ApiSite site("restconf", [&](const ServedRequest& request) {
-    return contains(request.path, "lldp") ? lldp : ServedReply{404};
-  });
+  const auto answering = [](const ServedReply& lldp) {
+    return [lldp](const ServedRequest& request) {
+      return contains(request.path, "lldp") ? lldp : ServedReply{404};
+    };
+  };
   for (const ServedReply& empty : {ServedReply{204}, ServedReply{200, "{}"},
                                    ServedReply{200, R"({"openconfig-lldp:interfaces": {}})"}}) {
-    lldp = empty;
+    const ApiSite site("restconf", answering(empty));
     const ProcessResult collected = site.run({"collect", "--save", "saved"});
     CHECK_MESSAGE(collected.status == 0, collected.err);
     CHECK(site.zaudit({"import", "saved"}).status == 0);
   }
-  lldp = {404};
-  CHECK(site.run({"collect"}).status == 3);
+  CHECK(ApiSite("restconf", answering({404})).run({"collect"}).status == 3);
 }
 
 /// What the patterns of NVUE's `include` leave of an object. Each is a path, and `*` is any key.
