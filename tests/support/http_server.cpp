@@ -7,6 +7,7 @@
 #include <thread>
 
 #include "base/strings.h"
+#include "tests/support/child_order.h"
 
 namespace zaudit::testing {
 namespace {
@@ -73,7 +74,9 @@ HttpServer::HttpServer(Handler handler, Scheme scheme) : state_(std::make_unique
       const std::lock_guard lock(state.guard);
       state.requests.push_back(request);
     }
+    order_through_child();
     const ServedReply reply = handler(request);
+    order_through_child();
     to.status = reply.status;
     for (const auto& [name, value] : reply.headers) to.set_header(name, value);
     to.set_content(reply.body, reply.content_type);

@@ -7,6 +7,7 @@
 
 #include "base/error.h"
 #include "io/file.h"
+#include "tests/support/child_order.h"
 
 namespace zaudit::testing {
 namespace {
@@ -67,10 +68,13 @@ std::string Scratch::read(std::string_view name) const {
 ProcessResult Scratch::zaudit(std::vector<std::string> arguments,
                               std::vector<std::string> environment) const {
   arguments.insert(arguments.begin(), zaudit_path());
-  return run_process({.arguments = std::move(arguments),
-                      .environment = std::move(environment),
-                      .directory = path(),
-                      .timeout = std::chrono::minutes(5)});
+  order_through_child();
+  ProcessResult result = run_process({.arguments = std::move(arguments),
+                                      .environment = std::move(environment),
+                                      .directory = path(),
+                                      .timeout = std::chrono::minutes(5)});
+  order_through_child();
+  return result;
 }
 
 fs::path zaudit_path() {
