@@ -201,12 +201,14 @@ TEST_CASE("a BMC that refuses, fails or is slow is left with no session open") {
   CHECK_HAS(broken.out, "GET /redfish/v1/Chassis/1/NetworkAdapters/A/Ports/2");
   CHECK(bmc.open_sessions == 0);
 
-  bmc.first = [](const std::string& path) -> std::optional<ServedReply> {
+  // Its reply outlasts the run, so it is set up only once.
+  MockBmc slow(server_that_sees("30", "31"));
+  slow.first = [](const std::string& path) -> std::optional<ServedReply> {
     if (path.ends_with("Ports/2")) std::this_thread::sleep_for(std::chrono::seconds(4));
     return std::nullopt;
   };
-  CHECK(site.run({"--slow-timeout", "2s"}).status == 3);
-  CHECK(bmc.open_sessions == 0);
+  CHECK(BmcSite(slow).run({"--slow-timeout", "2s"}).status == 3);
+  CHECK(slow.open_sessions == 0);
 
   for (const char* body : {"<h1>Hello</h1>", "[]"}) {
     bmc.first = [body](const std::string& path) -> std::optional<ServedReply> {
