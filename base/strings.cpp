@@ -121,6 +121,14 @@ std::vector<std::string_view> split_lines(std::string_view text) {
   return lines;
 }
 
+std::string_view without_domain(std::string_view name) {
+  return name.substr(0, name.find('.'));
+}
+
+std::string_view trailing_digits(std::string_view text) {
+  return text.substr(text.find_last_not_of("0123456789") + 1);
+}
+
 std::optional<int64_t> parse_integer(std::string_view text) {
   return parse_number<int64_t>(text);
 }
@@ -162,6 +170,13 @@ std::string_view nearest_word(std::string_view word, const std::vector<std::stri
     }
   }
   return nearest;
+}
+
+std::string did_you_mean(std::string_view word, const std::vector<std::string_view>& known,
+                         std::string_view otherwise) {
+  const std::string_view nearest = nearest_word(word, known);
+  if (!nearest.empty()) return fmt::format("; did you mean \"{}\"?", nearest);
+  return otherwise.empty() ? "" : fmt::format("; {}", otherwise);
 }
 
 std::string valid_utf8(std::string_view bytes) {

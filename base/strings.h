@@ -34,6 +34,11 @@ std::vector<std::string_view> split_words(std::string_view text);
 /// The lines, without their LF or CRLF. A final line end starts no further line.
 std::vector<std::string_view> split_lines(std::string_view text);
 
+/// "leaf1" of "leaf1.example.com".
+std::string_view without_domain(std::string_view name);
+/// "12" of "swp12"; "" where it ends otherwise.
+std::string_view trailing_digits(std::string_view text);
+
 /// The number that the whole of `text` spells, outer blanks aside.
 std::optional<int64_t> parse_integer(std::string_view text);
 std::optional<double> parse_decimal(std::string_view text);
@@ -46,6 +51,11 @@ bool matches_pattern(std::string_view pattern, std::string_view name);
 
 /// The candidate that `word` is most likely a slip for, or "" when none is near.
 std::string_view nearest_word(std::string_view word, const std::vector<std::string_view>& known);
+
+/// That word, for the end of a message: `; did you mean "leaf1"?`. Else `; ` and `otherwise`, if
+/// any.
+std::string did_you_mean(std::string_view word, const std::vector<std::string_view>& known,
+                         std::string_view otherwise = "");
 
 /// Writes each byte that is not part of valid UTF-8 as \xNN.
 std::string valid_utf8(std::string_view bytes);

@@ -18,7 +18,7 @@ constexpr int64_t kMostErrorsShown = 10;
 auto place_order(const Mistake& mistake) {
   const std::string_view place = mistake.place;
   const size_t comma = place.rfind(", ");
-  const std::string_view number = place.substr(place.find_last_not_of("0123456789") + 1);
+  const std::string_view number = trailing_digits(place);
   return std::tuple(std::string_view(mistake.file), place.empty(),
                     place.substr(0, comma == std::string_view::npos ? 0 : comma), number.size(),
                     number);

@@ -77,8 +77,7 @@ std::string usage_error(CLI::App& root, const CLI::ParseError& error) {
   if (!unread.empty() && (group || (unread.front().starts_with("--") && unread.front() != "--"))) {
     const std::string word = unread.front().substr(0, unread.front().find('='));
     message = fmt::format("there is no {} \"{}\"", group ? "command" : "option", word);
-    const std::string_view nearest = nearest_word(word, {known.begin(), known.end()});
-    if (!nearest.empty()) message += fmt::format("; did you mean \"{}\"?", nearest);
+    message += did_you_mean(word, {known.begin(), known.end()});
   }
   return message + "\nSee `" + path + " --help`.";
 }

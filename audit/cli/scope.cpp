@@ -33,10 +33,9 @@ void narrow_scope(Scope& scope, const Selector& selector, const Arguments& argum
   }
   const NameMatcher matcher({values.begin(), values.end()}, names);
   if (const auto unmatched = matcher.unmatched_terms(names); !unmatched.empty()) {
-    const std::string_view nearest = nearest_word(unmatched[0].text, names);
     throw Error(fmt::format("{}: no {} in the plan matches \"{}\"{}", selector.option,
                             selector.noun, unmatched[0].text,
-                            nearest.empty() ? "" : fmt::format("; did you mean \"{}\"?", nearest)));
+                            did_you_mean(unmatched[0].text, names)));
   }
   std::erase_if(scope.devices, [&](DeviceId device) {
     const Text& name = plan.devices[device].*selector.field;

@@ -24,7 +24,7 @@ std::string cage_or_port(const Platform* platform, std::string_view port) {
 }
 
 std::optional<CageNumbering> cage_numbering(const std::string& port, const std::string& cage) {
-  const size_t start = cage.find_last_not_of("0123456789") + 1;
+  const size_t start = cage.size() - trailing_digits(cage).size();
   if (!port.starts_with(cage) || start == cage.size() || cage.size() - start > 9) return {};
   return CageNumbering{cage.substr(0, start), *parse_integer(cage.substr(start)),
                        port.substr(cage.size())};

@@ -18,9 +18,7 @@ struct PortSoFar {
 
 bool names_planned_port(const Plan& plan, PortId port, const Neighbor& neighbor) {
   const Device& device = plan.device_of(port);
-  const auto host_part = [](std::string_view name) {
-    return lower(name.substr(0, name.find('.')));
-  };
+  const auto host_part = [](std::string_view name) { return lower(without_domain(name)); };
   const auto is_its_name = [&](const Text& name) {
     return host_part(name) == host_part(neighbor.system_name);
   };

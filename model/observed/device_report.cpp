@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "base/sort_unique.h"
+
 namespace zaudit {
 namespace {
 
@@ -64,6 +66,19 @@ bool speaks_only_of_subnets(const DeviceReport& report) {
   };
   return (is_given(TableKind::infiniband) || is_given(TableKind::ib_readings)) &&
          std::ranges::none_of(kTableKinds, is_other);
+}
+
+std::vector<Mac> own_macs(const DeviceReport& report) {
+  std::vector<Mac> macs;
+  const auto add = [&](const Text& text) {
+    if (const Mac mac = parse_mac(text).value_or(0); mac != 0) macs.push_back(mac);
+  };
+  add(report.chassis_id);
+  for (const PortFacts& port : report.ports.rows) {
+    if (port.kind != PortKind::logical) add(port.mac);
+  }
+  sort_unique(macs);
+  return macs;
 }
 
 std::string_view noun_of(TableKind kind) {

@@ -3,6 +3,7 @@
 #include <array>
 #include <optional>
 
+#include "model/mac.h"
 #include "model/observed/failed_command.h"
 #include "model/observed/infiniband.h"
 #include "model/observed/mac_entry.h"
@@ -95,6 +96,8 @@ bool has_any_rows(const DeviceReport& report);
 const TableStatus& main_status(const DeviceReport& report);
 /// Whether it holds nothing but what its device saw of InfiniBand subnets, and so needs no owner.
 bool speaks_only_of_subnets(const DeviceReport& report);
+/// Of its chassis and its physical ports, each once.
+std::vector<Mac> own_macs(const DeviceReport& report);
 /// What a table's rows are called in messages: "neighbours".
 std::string_view noun_of(TableKind kind);
 

@@ -9,7 +9,7 @@ namespace zaudit {
 namespace {
 
 std::string first_label(const Text& name) {
-  return lower(name.view().substr(0, name.view().find('.')));
+  return lower(without_domain(name));
 }
 
 /// A complete neighbour table, ready to be compared with another.

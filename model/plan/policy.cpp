@@ -10,7 +10,7 @@ bool is_listed_end(const std::vector<IgnoreRule>& rules, std::string_view device
                    std::string_view port) {
   return std::ranges::any_of(rules, [&](const IgnoreRule& rule) {
     return (matches_pattern(rule.device, device) ||
-            matches_pattern(rule.device, device.substr(0, device.find('.')))) &&
+            matches_pattern(rule.device, without_domain(device))) &&
            matches_pattern(rule.port, port);
   });
 }

@@ -119,10 +119,8 @@ std::string unknown_platform(std::string_view text) {
   std::vector<std::string_view> names;
   for (const Platform& platform : platforms()) names.push_back(platform.name);
   text = text.substr(0, 60);
-  const std::string_view nearest = nearest_word(lower(text), names);
-  return fmt::format("unknown platform \"{}\"; {}", text,
-                     nearest.empty() ? fmt::format("the platforms are {}", fmt::join(names, ", "))
-                                     : fmt::format("did you mean \"{}\"?", nearest));
+  const std::string all = fmt::format("the platforms are {}", fmt::join(names, ", "));
+  return fmt::format("unknown platform \"{}\"{}", text, did_you_mean(lower(text), names, all));
 }
 
 std::string_view listed_address(std::string_view text) {

@@ -30,11 +30,10 @@ void check_column_map(std::string_view file, const ColumnMap& mapped) {
   for_each_own_column(all, [&](std::string name, size_t) { names.push_back(std::move(name)); });
   for (const auto& [name, header] : mapped) {
     if (std::ranges::count(names, name) > 0) continue;
-    const std::string_view near = nearest_word(name, {names.begin(), names.end()});
     throw Error(file, "",
-                fmt::format("`columns` maps \"{}\", which is not one of zaudit's columns; {}", name,
-                            near.empty() ? "they are " + list_of(names, names.size())
-                                         : fmt::format("did you mean \"{}\"?", near)));
+                fmt::format("`columns` maps \"{}\", which is not one of zaudit's columns{}", name,
+                            did_you_mean(name, {names.begin(), names.end()},
+                                         "they are " + list_of(names, names.size()))));
   }
 }
 

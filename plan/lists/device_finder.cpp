@@ -6,9 +6,7 @@ namespace zaudit {
 
 DeviceId DeviceFinder::find(std::string_view name) {
   if (const DeviceId exact = plan_.find_device(name); exact != kNone) return exact;
-  const auto label_of = [](std::string_view whole) {
-    return lower(whole.substr(0, whole.find('.')));
-  };
+  const auto label_of = [](std::string_view whole) { return lower(without_domain(whole)); };
   for (auto id = static_cast<DeviceId>(folded_.size()); id < plan_.devices.size(); ++id) {
     folded_.emplace(lower(plan_.devices[id].name), id);
     const auto [entry, added] = labels_.try_emplace(label_of(plan_.devices[id].name), id);

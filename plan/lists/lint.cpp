@@ -112,8 +112,7 @@ class PortLinter {
 int64_t cage_number(const Platform* platform, std::string_view port) {
   const std::optional<CageSlot> slot = cage_slot(platform, port);
   if (!slot || (platform != nullptr && platform->numbers_lanes)) return 0;
-  return parse_integer(slot->cage.substr(slot->cage.find_last_not_of("0123456789") + 1))
-      .value_or(0);
+  return parse_integer(trailing_digits(slot->cage)).value_or(0);
 }
 
 }  // namespace

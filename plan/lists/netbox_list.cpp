@@ -49,7 +49,7 @@ std::array<std::vector<JsonMember>, 2> connectors_of(JsonValue terminations) {
     if (key.size() == 1) {
       side = value.members();
     } else {
-      side.push_back({key.substr(key.find_last_not_of("0123456789") + 1), value});
+      side.push_back({trailing_digits(key), value});
     }
   }
   return sides;

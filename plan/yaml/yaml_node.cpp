@@ -68,12 +68,11 @@ void YamlNode::allow_keys(const std::vector<std::string_view>& keys) const {
   if (!is_map()) return;
   for (const YamlValue::Entry& entry : value_->entries) {
     if (std::ranges::find(keys, entry.key) != keys.end()) continue;
-    const std::string_view nearest = nearest_word(lower(entry.key.substr(0, 100)), keys);
-    const std::string advice = nearest.empty()
-                                   ? fmt::format("the keys here are {}", fmt::join(keys, ", "))
-                                   : fmt::format("did you mean \"{}\"?", nearest);
+    const std::string advice =
+        did_you_mean(lower(entry.key.substr(0, 100)), keys,
+                     fmt::format("the keys here are {}", fmt::join(keys, ", ")));
     child(nullptr, "", entry.line)
-        .fail(fmt::format("unknown key {}; {}", quoted_excerpt(entry.key), advice));
+        .fail(fmt::format("unknown key {}{}", quoted_excerpt(entry.key), advice));
   }
 }
 

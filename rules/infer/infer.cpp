@@ -83,8 +83,8 @@ class CableImplier {
     std::optional<int64_t> first;
     for (const DeviceId host : grouping_.hosts) {
       std::string_view name = links_.name_of_device(host);
-      name = name.substr(0, name.find('.'));
-      const auto number = parse_integer(name.substr(name.find_last_not_of("0123456789") + 1));
+      name = without_domain(name);
+      const auto number = parse_integer(trailing_digits(name));
       if (!first) first = number;
       const int64_t offset = number ? *number - *first : -1;
       const bool rises = ways[1].empty() ? offset == 0 : offset > ways[1].back();

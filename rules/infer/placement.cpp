@@ -111,7 +111,7 @@ class PlacementFinder {
     StringMap<size_t> serials;
     for (const auto& [report, device] : reports) {
       ++serials[serial_key(report->serial)];
-      for (const Mac mac : macs_of(*report)) {
+      for (const Mac mac : own_macs(*report)) {
         if (!listers.try_emplace(mac, report).second) listers[mac] = nullptr;
       }
     }
@@ -119,7 +119,7 @@ class PlacementFinder {
     for (const auto& [report, device] : reports) {
       const Text serial = serials[serial_key(report->serial)] == 1 ? report->serial : Text();
       uint32_t mark = marks_.of_serial(serial);
-      for (const Mac mac : macs_of(*report)) {
+      for (const Mac mac : own_macs(*report)) {
         if (listers[mac] != nullptr) mark = marks_.join(mark, marks_.of_mac(mac));
       }
       for (const IbAdapter& row : report->ib_adapters.rows) {
@@ -131,15 +131,6 @@ class PlacementFinder {
       facts_.push_back(
           {mark, {.serial = serial, .known_as = planned ? device : kNone, .collected = planned}});
     }
-  }
-
-  static std::set<Mac> macs_of(const DeviceReport& report) {
-    std::set<Mac> macs = {parse_mac(report.chassis_id).value_or(0)};
-    for (const PortFacts& port : report.ports.rows) {
-      if (port.kind != PortKind::logical) macs.insert(parse_mac(port.mac).value_or(0));
-    }
-    macs.erase(0);
-    return macs;
   }
 
   /// Hosts are what gets shuffled, so a host's port says nothing of the place at its far end.

@@ -42,7 +42,7 @@ std::vector<std::string> kinds_by_link_count(const SeenLinks& links) {
 
 std::string shape_of_name(std::string_view name) {
   std::string shape;
-  for (const char c : name.substr(0, name.find('.'))) {
+  for (const char c : without_domain(name)) {
     if (!is_digit(c) || !shape.ends_with('#')) shape += is_digit(c) ? '#' : lower(c);
   }
   return shape;

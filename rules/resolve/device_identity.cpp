@@ -74,7 +74,7 @@ class DeviceIdentifier {
         const auto rival = [&](const DeviceReport* other) {
           const std::string_view name = report->device;
           return !same_but_for_domain(name, other->device) &&
-                 same_but_for_domain(name.substr(0, name.find('.')), other->device) &&
+                 same_but_for_domain(without_domain(name), other->device) &&
                  other->neighbors.status.has_rows() && report->neighbors.status.has_rows();
         };
         if (device == kNone || std::ranges::any_of(reports, rival)) {
@@ -94,15 +94,6 @@ class DeviceIdentifier {
     return entry->second;
   }
 
-  template <class Visit>
-  static void each_own_mac(const DeviceReport& report, Visit visit) {
-    if (const auto mac = parse_mac(report.chassis_id)) visit(*mac);
-    for (const PortFacts& port : report.ports.rows) {
-      if (port.kind == PortKind::logical) continue;
-      if (const auto mac = parse_mac(port.mac)) visit(*mac);
-    }
-  }
-
   /// kNone where the report could be several devices', or nobody's.
   DeviceId owner_of(const DeviceReport& report, const Snapshot& snapshot) {
     const auto by_file = planned_.find(report.device, false).devices;
@@ -113,13 +104,13 @@ class DeviceIdentifier {
     const DeviceId by_serial = planned_serials_.find(serial_key(report.serial));
     if (by_serial != kNone) return by_serial;
     Owners<int> by_mac;
-    each_own_mac(report, [&](Mac mac) {
+    for (const Mac mac : own_macs(report)) {
       if (const DeviceId owner = planned_macs_.find(mac); owner != kNone) by_mac.add(0, owner);
       const auto listed = fabric_.listed_macs.find(mac);
       if (listed != fabric_.listed_macs.end() && listed->second.device != kNone) {
         by_mac.add(0, listed->second.device);
       }
-    });
+    }
     if (by_mac.find(0) != kNone) return by_mac.find(0);
     if (!by_file.empty() || !by_own_name.empty()) return kNone;
     const bool states_itself = !report.chassis_id.empty() || plan_.devices.empty();
@@ -162,7 +153,7 @@ class DeviceIdentifier {
     device.report = &report;
     if (device.platform == nullptr) device.platform = find_platform(report.platform);
     if (report.neighbors.status.cause == FailureCause::wrong_device) return;
-    each_own_mac(report, [&](Mac mac) { reported_macs_.add(mac, id); });
+    for (const Mac mac : own_macs(report)) reported_macs_.add(mac, id);
     if (id >= plan_.devices.size()) collected_.add(device.name, id);
     const std::string_view own_name = bare_name(report.own_name);
     if (!is_factory_name(own_name)) collected_.add(own_name, id);

@@ -56,7 +56,7 @@ bool is_factory_name(std::string_view name) {
   const bool is_address = name.find_first_not_of("0123456789.") == std::string_view::npos ||
                           contains(name, ":") || parse_mac(name);
   if (is_address || contains(name, " ")) return true;
-  const std::string label = lower(name.substr(0, name.find('.')));
+  const std::string label = lower(without_domain(name));
   return std::ranges::find(factory_names, label) != factory_names.end() || is_nic_model(label);
 }
 
@@ -132,8 +132,13 @@ DeviceNames names_in_plan(const Plan& plan) {
   return names;
 }
 
-PlannedNames::PlannedNames(const Plan& plan) : plan_(plan), names_(names_in_plan(plan)) {
+PlannedNames::PlannedNames(const Plan& plan) : plan_(plan) {
   for (const Rewrite& rewrite : plan.policy.device_rewrites) rewriters_.emplace_back(rewrite);
+}
+
+const DeviceNames& PlannedNames::names() const {
+  if (!names_) names_ = names_in_plan(plan_);
+  return *names_;
 }
 
 DeviceNames::Found PlannedNames::find(std::string_view reported, bool cut) const {
@@ -146,11 +151,11 @@ DeviceNames::Found PlannedNames::find(std::string_view reported, bool cut) const
   for (const Rewriter& rewriter : rewriters_) {
     const auto rewritten = rewriter.apply(name);
     if (!rewritten) continue;
-    auto found = names_.find(*rewritten, cut);
+    auto found = names().find(*rewritten, cut);
     if (!found.devices.empty()) return {std::move(found.devices), DeviceBasis::rewrite};
   }
   // A column that ends in the serial or in "..." has cut only the former, or says that it cut.
-  return names_.find(name, (cut && !contains(reported, "(")) || reported.ends_with("..."));
+  return names().find(name, (cut && !contains(reported, "(")) || reported.ends_with("..."));
 }
 
 }  // namespace zaudit

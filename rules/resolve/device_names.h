@@ -1,6 +1,7 @@
 #pragma once
 
 #include <map>
+#include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -38,18 +39,19 @@ class DeviceNames {
 /// Every name and alias.
 DeviceNames names_in_plan(const Plan& plan);
 
-/// Finds the plan's devices by a reported name, through its aliases and rewrites too.
+/// Finds the plan's devices by a reported name, through its aliases and rewrites too. One thread
+/// only.
 class PlannedNames {
  public:
   explicit PlannedNames(const Plan& plan);
 
   DeviceNames::Found find(std::string_view reported, bool cut) const;
-  const DeviceNames& names() const { return names_; }
+  const DeviceNames& names() const;
 
  private:
   const Plan& plan_;
   std::vector<Rewriter> rewriters_;
-  DeviceNames names_;
+  mutable std::optional<DeviceNames> names_;  // made once a name is not spelled as planned
 };
 
 }  // namespace zaudit

@@ -11,16 +11,11 @@
 namespace zaudit {
 namespace {
 
-std::string suggestion_for(std::string_view word, const std::vector<std::string_view>& known) {
-  const std::string_view near = nearest_word(word, known);
-  return near.empty() ? "" : fmt::format("; did you mean \"{}\"?", near);
-}
-
 const Rule& rule_named(std::string_view name, std::string_view place) {
   if (const Rule* rule = find_rule(name)) return *rule;
   std::vector<std::string_view> names;
   for (const Rule& rule : all_rules()) names.push_back(rule.name);
-  const std::string hint = suggestion_for(name, names);
+  const std::string hint = did_you_mean(name, names);
   throw Error(fmt::format("{}: no rule is called \"{}\"{}", place, name,
                           hint.empty() ? "; zaudit rules lists them" : hint));
 }
@@ -40,7 +35,7 @@ void check_rule_settings(const Plan& plan) {
     for (const auto& [limit, value] : setting.limits) {
       if (std::ranges::find(limits, limit) != limits.end()) continue;
       throw Error(fmt::format("{}: the rule {} has no limit \"{}\"{}", setting.place, name, limit,
-                              suggestion_for(limit, limits)));
+                              did_you_mean(limit, limits)));
     }
   }
   for (const Waiver& waiver : plan.policy.waivers) {

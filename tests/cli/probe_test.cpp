@@ -22,7 +22,7 @@ TEST_CASE("probe asks one device, stores nothing, and says what a failure needs"
 
   const ProcessResult slip = fleet.command("probe", {"laef001"});
   CHECK(slip.status == 2);
-  CHECK_HAS(slip.err, "did you mean leaf001?");
+  CHECK_HAS(slip.err, R"(did you mean "leaf001"?)");
   CHECK(fleet.command("probe", {"leaf001", "--bundle", "plan.yaml"}).status == 2);
 }
 

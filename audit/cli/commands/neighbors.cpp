@@ -54,7 +54,7 @@ void keep_matching_devices(Snapshot& snapshot, const std::string& pattern) {
   std::erase_if(snapshot.devices, [&](const DeviceReport& report) {
     const std::string_view name = report.device;
     return name != pattern && !matches_pattern(pattern, name) &&
-           !matches_pattern(pattern, name.substr(0, name.find('.')));
+           !matches_pattern(pattern, without_domain(name));
   });
   if (snapshot.devices.empty()) {
     throw Error(

@@ -39,12 +39,9 @@ DeviceId device_to_probe(const Plan& plan, const std::string& name) {
     if (equal_ignoring_case(plan.devices[id].name, name)) device = id;
   }
   if (device == kNone) {
-    std::vector<std::string_view> names;
-    for (const Device& known : plan.devices) names.push_back(known.name);
-    const std::string_view near = nearest_word(name, names);
     throw Error(plan.source, "",
                 fmt::format("it has no device called \"{}\"{}", printable(name),
-                            near.empty() ? "" : fmt::format("; did you mean {}?", near)));
+                            did_you_mean(name, plan.device_names())));
   }
   if (collect_entry_for(plan, device) == nullptr && !PlannedSubnets(plan).can_walk(device)) {
     throw Error(plan.source, "",

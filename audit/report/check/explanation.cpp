@@ -22,9 +22,8 @@ DeviceId device_to_explain(const Fabric& fabric, std::string_view name) {
     known.push_back(fabric.devices[id].name);
   }
   if (const auto found = names.find(name).devices; found.size() == 1) return found[0];
-  const std::string_view near = nearest_word(name, known);
   throw Error(fmt::format("--explain: \"{}\" is no one device of the plan or the snapshot{}", name,
-                          near.empty() ? "" : fmt::format("; did you mean \"{}\"?", near)));
+                          did_you_mean(name, known)));
 }
 
 PortId port_to_explain(const Fabric& fabric, std::string_view text) {

@@ -19,13 +19,11 @@ void report_unmatched(const Plan& plan, std::string_view section, const std::vec
   for (const auto& [entry, term] : NameMatcher(selectors, names).unmatched_terms(names)) {
     // Each search reads every name.
     constexpr size_t kMostSuggestions = 10;
-    const std::string_view near =
-        repeats.size() < kMostSuggestions ? nearest_word(term, names) : "";
+    const std::string hint = repeats.size() < kMostSuggestions ? did_you_mean(term, names) : "";
     findings
         .on({},
             fmt::format("\"{}\" in the plan's {} ({}) matches no device{}", term, section,
-                        entries[entry].place,
-                        near.empty() ? "" : fmt::format("; did you mean \"{}\"?", near)),
+                        entries[entry].place, hint),
             fmt::format("{}\n{}\n{}", section, term, repeats[term]++))
         .advice =
         "Correct the entry, or take it out. It takes a name, a host list or a shell pattern.";
