@@ -270,12 +270,9 @@ class FleetPoll {
   }
 
   ReadReplies read_own_replies(const PollTask& task, Fetched& fetched, const Origin& origin) const {
-    std::vector<std::optional<DeviceReport>> read_early;
-    read_early.reserve(fetched.replies.size());
-    for (Reply& reply : fetched.replies) read_early.push_back(std::exchange(reply.report, {}));
     const Device& device = plan_.devices[task.device];
     ReadReplies read = read_replies(task.is_walk() ? task.walk : device.name, fetched, origin,
-                                    credentials_.at(task.entry).secrets, std::move(read_early));
+                                    credentials_.at(task.entry).secrets);
     if (own_names_.other_owner(task.device, read.report.own_name) == kNone) return read;
     const std::string reason =
         fmt::format("the device at {} calls itself {}; check the addresses and host names",

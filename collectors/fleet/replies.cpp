@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <utility>
 
 #include "base/error.h"
 #include "base/strings.h"
@@ -66,11 +67,9 @@ DeviceReport with_own_name(DeviceReport report) {
 /// Reads a device's replies one by one, and then unites them.
 class ReplyReader {
  public:
-  ReplyReader(const Origin& origin, const Secrets& secrets,
-              std::vector<std::optional<DeviceReport>> read_early)
-      : origin_(origin), secrets_(secrets), read_early_(std::move(read_early)) {}
+  ReplyReader(const Origin& origin, const Secrets& secrets) : origin_(origin), secrets_(secrets) {}
 
-  void add(const Reply& reply) {
+  void add(Reply& reply) {
     ReplyOutcome& outcome = read_.outcomes.emplace_back();
     if (reply.failure) outcome.failure = told(*reply.failure);
     const TableKind table = reply.command.table;
@@ -122,11 +121,10 @@ class ReplyReader {
     return failure;
   }
 
-  DeviceReport read_part(const Reply& reply, ReplyOutcome& outcome) {
+  DeviceReport read_part(Reply& reply, ReplyOutcome& outcome) {
+    std::optional<DeviceReport> read_early = std::exchange(reply.report, {});
     if (reply.gave_nothing()) return {};
-    const size_t index = read_.outcomes.size() - 1;
-    const bool was_read = index < read_early_.size() && read_early_[index];
-    DeviceReport part = was_read ? std::move(*read_early_[index]) : read_reply(reply, origin_);
+    DeviceReport part = read_early ? std::move(*read_early) : read_reply(reply, origin_);
     outcome.rows = rows_in(part);
     const bool is_empty = outcome.rows == 0 && is_empty_reply(reply.bytes);
     if (is_empty && !reply.failure && reply.command.may_be_empty) {
@@ -167,7 +165,6 @@ class ReplyReader {
 
   const Origin& origin_;
   const Secrets& secrets_;
-  std::vector<std::optional<DeviceReport>> read_early_;
   ReadReplies read_;
   std::vector<DeviceReport> parts_;
   std::array<std::optional<Failure>, kTableKinds.size()> needed_;
@@ -203,11 +200,10 @@ std::optional<DeviceReport> read_parsed_reply(const DeviceCommand& command, Json
   return with_own_name(std::move(reports.front()));
 }
 
-ReadReplies read_replies(const Text& device, const Fetched& fetched, const Origin& origin,
-                         const Secrets& secrets,
-                         std::vector<std::optional<DeviceReport>> read_early) {
-  ReplyReader reader(origin, secrets, std::move(read_early));
-  for (const Reply& reply : fetched.replies) reader.add(reply);
+ReadReplies read_replies(const Text& device, Fetched& fetched, const Origin& origin,
+                         const Secrets& secrets) {
+  ReplyReader reader(origin, secrets);
+  for (Reply& reply : fetched.replies) reader.add(reply);
   return reader.finish(device, fetched);
 }
 

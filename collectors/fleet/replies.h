@@ -39,11 +39,10 @@ DeviceReport read_reply(const Reply& reply, Origin origin);
 std::optional<DeviceReport> read_parsed_reply(const DeviceCommand& command, JsonValue reply,
                                               Origin origin);
 
-/// Reads each reply, and unites them in a report whose `device` is `device`. `read_early` has, by
-/// position, the reports that were taken out of the replies.
-ReadReplies read_replies(const Text& device, const Fetched& fetched, const Origin& origin,
-                         const Secrets& secrets,
-                         std::vector<std::optional<DeviceReport>> read_early = {});
+/// Reads each reply, and unites them in a report whose `device` is `device`. A report that a reply
+/// already holds is taken out of it.
+ReadReplies read_replies(const Text& device, Fetched& fetched, const Origin& origin,
+                         const Secrets& secrets);
 
 /// For a device whose replies must not be filed under its name.
 ReadReplies discard_replies(const Text& device, const Failure& failure, const Origin& origin);

@@ -67,7 +67,7 @@ bool fuzz_shell_reply(std::string_view bytes) {
   const std::string mark = "\nzaudit-" + std::string(between(script.text(), "zaudit-", ";")) + "\n";
   Process shell(
       {.arguments = {"cat"}, .input = fmt::format("{}", fmt::join(split(bytes, kPartMark), mark))});
-  const Fetched fetched = script.read(
+  Fetched fetched = script.read(
       shell, [](const ProcessResult& /*result*/, bool /*started*/) { return timeout_failure(); });
   return read_replies("leaf1", fetched, {"ssh"}, secrets).report.neighbors.status.has_rows();
 }

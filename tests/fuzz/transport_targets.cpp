@@ -21,7 +21,8 @@ namespace {
 const Secrets kFuzzSecrets{.password = "secret", .community = "private"};
 
 void report_refusal(const Failure& failure) {
-  const ReadReplies read = read_replies("leaf1", failed_fetch(failure), {"http"}, kFuzzSecrets);
+  Fetched refused = failed_fetch(failure);
+  const ReadReplies read = read_replies("leaf1", refused, {"http"}, kFuzzSecrets);
   insist(!read.report.neighbors.status.has_rows(), "a refusal is no table");
   for (const ReplyOutcome& outcome : read.outcomes) {
     insist(!outcome.failure || !contains(outcome.failure->reason, kFuzzSecrets.password),
@@ -118,7 +119,7 @@ bool fuzz_snmp_variables(std::string_view bytes) {
                       .secrets = kFuzzSecrets,
                       .deadline = std::chrono::steady_clock::now() + std::chrono::minutes(1),
                       .wanted = {true, {TableKind::arp, TableKind::macs, TableKind::bgp}}};
-  const Fetched fetched = walk_agent(target, [&](const Oid& after, int count) {
+  Fetched fetched = walk_agent(target, [&](const Oid& after, int count) {
     const auto first =
         std::ranges::find_if(variables, [&](const SnmpVariable& one) { return one.oid > after; });
     if (first == variables.end()) return last;

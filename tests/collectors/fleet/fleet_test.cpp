@@ -127,8 +127,8 @@ DeviceReport saved_from_two_polls(bool answers_again) {
                     Failure{FailureCause::permission, "denied"}};
   const Reply arp{on_demand({TableKind::arp, "arp", "show arp"}), "",
                   Failure{FailureCause::timeout, "too slow"}};
-  const Fetched first{{neighbors, ports}};
-  const Fetched second = answers_again ? Fetched{{neighbors, arp}} : failed_fetch(*arp.failure);
+  Fetched first{{neighbors, ports}};
+  Fetched second = answers_again ? Fetched{{neighbors, arp}} : failed_fetch(*arp.failure);
   const Scratch folder;
   save_replies(folder.path(), first, read_replies(Text("sw1"), first, {}, {}), {}, "");
   save_more_replies(folder.path(), second, read_replies(Text("sw1"), second, {}, {}),

@@ -60,7 +60,8 @@ DeviceReport ask_sonic(const Containers& containers, bool is_admin,
                    .directory = folder.path()});
   reply.bytes = result.out;
   if (result.status != 0) reply.failure = script_failure(result.status, result.err);
-  return read_replies("leaf1", {{reply}}, {}, {}).report;
+  Fetched fetched{{reply}};
+  return read_replies("leaf1", fetched, {}, {}).report;
 }
 
 TEST_CASE("every ASIC's lldpd is asked, by an administrator and by a read-only user") {
