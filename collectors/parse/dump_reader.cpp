@@ -128,9 +128,8 @@ void read_dump(const Output& output, DeviceReport& report) {
     throw Error(fmt::format("the dump is of version {}, and this zaudit reads version {}",
                             printable(dump[kDumpKey].text()), kDumpVersion));
   }
-  constexpr std::array kMainTables = {"neighbors",   "ports",       "infiniband",
-                                      "ib_readings", "ib_adapters", "failed_commands"};
-  if (std::ranges::none_of(kMainTables, [&](const char* name) { return bool(dump[name]); })) {
+  if (std::ranges::none_of(kTableKinds,
+                           [&](TableKind kind) { return bool(dump[name_of(kind)]); })) {
     throw Error("the dump has no neighbour table");
   }
   kAllFields(report, DumpFieldReader{dump, "the dump"});

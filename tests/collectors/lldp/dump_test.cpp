@@ -89,6 +89,10 @@ TEST_CASE("a cut or altered dump is not collected, and says why") {
   }
   CHECK_HAS(read_dump_text(R"({"zaudit_dump": 1})").neighbors.status.reason,
             "the dump has no neighbour table");
+  const DeviceReport routes_alone =
+      read_dump_text(R"({"zaudit_dump": 1, "routes": {"state": "complete", "rows": []}})");
+  CHECK(routes_alone.routes.status.state == TableState::complete);
+  CHECK(routes_alone.neighbors.status.state == TableState::absent);
 }
 
 }  // namespace
