@@ -31,14 +31,13 @@ bool is_earlier_sample(const PortSample& before, const PortSample& now) {
   return before.at < now.at && !copied;
 }
 
-/// The search for one port's baselines.
+/// The search for one port's baselines. There is one for each port, so it holds little.
 struct CounterSearch {
   PortId port = kNone;
-  PortSample now;
   std::array<const PortSample*, kCounters.size()> latest{};
   std::array<const PortSample*, kCounters.size()> audited{};
 
-  bool offer(const PortSample* sample) {
+  bool offer(const PortSample* sample, const PortSample& now) {
     if (!is_earlier_sample(*sample, now)) return false;
     bool taken = false;
     const auto keep_later = [&](const PortSample*& held) {
@@ -58,11 +57,13 @@ struct CounterSearch {
   }
 
   /// The audited sample, unless the count has begun anew since.
-  const PortSample* baseline(size_t i) const {
+  const PortSample* baseline(size_t i, const Plan& plan, const Fabric& fabric) const {
     const PortSample* first = audited[i];
     const PortSample* last = latest[i];
-    const bool unbroken = first != nullptr && !last->no_link &&
-                          (first->counts[i] <= last->counts[i] || last->formats != now.formats) &&
+    if (first == nullptr || first == last) return last;
+    const bool unbroken = !last->no_link &&
+                          (first->counts[i] <= last->counts[i] ||
+                           last->formats != sample_of(plan, fabric, port).formats) &&
                           is_same_link(*first, *last) && !has_restarted(*first, *last, 0);
     return unbroken ? first : last;
   }
@@ -104,8 +105,7 @@ class SampleSearch {
     for (PortId port = 0; port < fabric.ports.size(); ++port) {
       const bool planned = port < plan.ports.size();
       if (planned && fabric.states[plan.ports[port].cable] == CableState::out_of_scope) continue;
-      if (is_sampled(plan, fabric, port))
-        counters_.push_back({port, sample_of(plan, fabric, port)});
+      if (is_sampled(plan, fabric, port)) counters_.push_back({port});
       if (planned && is_newly_silent(fabric, port)) {
         hearings_.push_back(
             {port, fabric.neighbors_at(port), fabric.neighbors_at(fabric.ports[port].peer)});
@@ -194,7 +194,7 @@ class SampleSearch {
       for (size_t i = 0; i < kCounters.size(); ++i) {
         if (search.latest[i] == nullptr) continue;
         found.baselines.set(plan_, fabric_, search.port, kCounters[i],
-                            {taken_, search.baseline(i)});
+                            {taken_, search.baseline(i, plan_, fabric_)});
       }
     }
     for (const HearingSearch& search : hearings_) {
@@ -207,8 +207,14 @@ class SampleSearch {
 
  private:
   /// Returns whether the search took the sample.
-  bool offer_to(auto& search, PortSample sample) {
-    if (search.offer(&taken_->emplace_back(std::move(sample)))) return true;
+  template <class Search>
+  bool offer_to(Search& search, PortSample sample) {
+    const PortSample* held = &taken_->emplace_back(std::move(sample));
+    if constexpr (std::same_as<Search, CounterSearch>) {
+      if (search.offer(held, sample_of(plan_, fabric_, search.port))) return true;
+    } else if (search.offer(held)) {
+      return true;
+    }
     taken_->pop_back();
     return false;
   }
@@ -227,10 +233,12 @@ class SampleSearch {
       // Its counters may have come in another device's output.
       WantedTimes& wanted =
           report == nullptr || report->ports.rows.empty() ? elsewhere_ : ports_[device];
+      const PortReadings& readings = fabric_.ports[search.port].facts->readings;
+      const Timestamp now = sampled_at(fabric_, search.port);
       for (size_t i = 0; i < kCounters.size(); ++i) {
-        if (!search.now.counts[i]) continue;
-        wanted.add(search.latest[i], search.audited[i], search.now.at);
-        anywhere_.add(search.latest[i], search.audited[i], search.now.at);
+        if (!(readings.*kCounters[i])) continue;
+        wanted.add(search.latest[i], search.audited[i], now);
+        anywhere_.add(search.latest[i], search.audited[i], now);
       }
     }
     for (const HearingSearch& search : hearings_) {

@@ -103,9 +103,8 @@ void add_dark_device(Rewiring& rewiring, DeviceId id, std::vector<Draft>& drafts
                         where, lldp ? "it sends LLDP" : "it has started");
 }
 
-/// The ports less those with a wrong plug. None where a cable is right, or many ports have plugs.
+/// The ports less those with a wrong plug. None where many ports have plugs.
 std::vector<PortId> less_stray_plugs(const Rewiring& rewiring, std::vector<PortId> ports) {
-  if (std::ranges::any_of(ports, [&](PortId port) { return rewiring.is_right(port); })) return {};
   const size_t strays =
       std::erase_if(ports, [&](PortId port) { return rewiring.content(port) == Content::plug; });
   return 4 * strays > ports.size() ? std::vector<PortId>() : ports;
@@ -116,12 +115,15 @@ void add_unlinked_switch(Rewiring& rewiring, DeviceId id, bool only_uplinks,
                          std::vector<Draft>& drafts) {
   constexpr size_t kLeastCages = 8;
   const Plan& plan = rewiring.plan;
-  std::vector<PortId> ports = plan.devices[id].ports;
-  std::erase_if(ports, [&](PortId port) {
-    return is_management_port(rewiring.fabric.devices[id].platform, plan.ports[port].name) ||
-           (only_uplinks &&
-            rewiring.fabric.devices[rewiring.device_of(plan.planned_peer(port))].host);
-  });
+  std::vector<PortId> ports;
+  for (const PortId port : plan.devices[id].ports) {
+    if (only_uplinks && rewiring.fabric.devices[rewiring.device_of(plan.planned_peer(port))].host) {
+      continue;
+    }
+    if (is_management_port(rewiring.fabric.devices[id].platform, plan.ports[port].name)) continue;
+    if (rewiring.is_right(port)) return;
+    ports.push_back(port);
+  }
   const std::vector<CableId> cables = dark_cables(rewiring, less_stray_plugs(rewiring, ports));
   std::vector<PortId> cages;
   for (const CableId cable : cables) {

@@ -22,11 +22,19 @@ PortSample named_sample(const Fabric& fabric, PortId id) {
 
 }  // namespace
 
+Timestamp sampled_at(const Fabric& fabric, PortId id) {
+  const FabricPort& port = fabric.ports[id];
+  if (port.facts != nullptr && port.facts->readings.sampled_at)
+    return *port.facts->readings.sampled_at;
+  const DeviceReport* report = fabric.devices[port.device].report;
+  return report != nullptr ? report->ports.status.captured_at : 0;
+}
+
 PortSample sample_of(const Plan& plan, const Fabric& fabric, PortId id) {
   const FabricPort& port = fabric.ports[id];
   PortSample sample = named_sample(fabric, id);
+  sample.at = sampled_at(fabric, id);
   if (const DeviceReport* report = fabric.devices[port.device].report) {
-    sample.at = report->ports.status.captured_at;
     sample.uptime_seconds = report->uptime_seconds;
     // Nearly all ports have the formats of the one before, and share its text.
     thread_local Text formats;
@@ -35,7 +43,6 @@ PortSample sample_of(const Plan& plan, const Fabric& fabric, PortId id) {
   }
   if (port.facts == nullptr) return sample;
   const PortReadings& readings = port.facts->readings;
-  sample.at = readings.sampled_at.value_or(sample.at);
   sample.rx_bytes = readings.rx_bytes;
   for (size_t i = 0; i < kCounters.size(); ++i) sample.counts[i] = readings.*kCounters[i];
   const CableState state =

@@ -12,6 +12,8 @@ namespace zaudit {
 
 /// The port's counters, with their time and the link that they were counted on.
 PortSample sample_of(const Plan& plan, const Fabric& fabric, PortId id);
+/// That sample's time.
+Timestamp sampled_at(const Fabric& fabric, PortId id);
 /// Whether the port had a neighbour. Empty where no complete table says.
 std::optional<PortSample> neighbor_sample_of(const Fabric& fabric, PortId id);
 /// Whether the port has counters that a rule may judge: it is planned, or has a link in scope.

@@ -15,16 +15,18 @@ void mark_other_breakouts(const Plan& plan, DeviceId device, std::span<const Por
                           std::span<const Spelling* const> spelled, Fabric& fabric) {
   std::unordered_multimap<uint32_t, PortId> planned_in_cage;
   for (const PortId port : plan.devices[device].ports) {
+    // Some platforms list a broken-out cage's own name beside its lanes.
+    if (fabric.ports[port].facts != nullptr) continue;
     if (spelled[port]->cage != kNone) planned_in_cage.emplace(spelled[port]->cage, port);
   }
+  if (planned_in_cage.empty()) return;
   std::vector<PortId> marked;
   for (const PortId port : present) {
     const FabricPort& found = fabric.ports[port];
     const auto [first, last] = planned_in_cage.equal_range(spelled[port]->cage);
     for (auto sibling = first; sibling != last; ++sibling) {
       const FabricPort& wanted = fabric.ports[sibling->second];
-      // Some platforms list a broken-out cage's own name beside its lanes.
-      if (wanted.facts != nullptr || sibling->second == port) continue;
+      if (sibling->second == port) continue;
       const bool lacking = wanted.identity == PortIdentity::not_configured;
       const bool unlike = spelled[port]->lane != spelled[sibling->second]->lane;
       // A list that may be a selection still shows it: a wrong breakout takes the whole cage down.

@@ -101,9 +101,9 @@ void CableCase::report(const Text& advice) {
   finding.advice = advice;
 }
 
-void check_ok_cables(const Evidence& evidence, Findings& findings, const Text& advice,
-                     const std::function<bool(CableCase&)>& check,
-                     bool (*has_data)(const FabricPort&)) {
+void check_live_links(const Evidence& evidence, Findings& findings, const Text& advice,
+                      const std::function<bool(CableCase&)>& check,
+                      bool (*has_data)(const FabricPort&)) {
   const Fabric& fabric = evidence.fabric;
   const auto judge = [&](const LiveLink& link) {
     if (!findings.applies_to(fabric.ports[link.ports[0]])) return;

@@ -68,7 +68,7 @@ class CableCase {
 /// Gives `check` each link that may carry traffic, in the right ports or not, and counts it as
 /// measured where `check` returns true. A link for whose ends `has_data` is false is not measured,
 /// and costs `check` nothing.
-void check_ok_cables(
+void check_live_links(
     const Evidence& evidence, Findings& findings, const Text& advice,
     const std::function<bool(CableCase&)>& check,
     bool (*has_data)(const FabricPort&) = [](const FabricPort& port) {

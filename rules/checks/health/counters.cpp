@@ -24,10 +24,7 @@ class LinkCounters {
  public:
   LinkCounters(const Evidence& evidence, const CableCase& cable, double slack) : slack_(slack) {
     const auto counts = [](const CableEnd& end) { return has_counters(end.facts.readings); };
-    if (evidence.baselines == nullptr || evidence.baselines->empty() ||
-        std::ranges::none_of(cable.ends(), counts)) {
-      return;
-    }
+    if (std::ranges::none_of(cable.ends(), counts)) return;
     for (size_t side = 0; side < 2; ++side) {
       const CableEnd& end = cable.ends()[side];
       now_[side] = sample_of(evidence.plan, evidence.fabric, end.port);
@@ -78,6 +75,15 @@ class LinkCounters {
   std::array<std::array<const PortSample*, kCounters.size()>, 2> before_{};
   bool relinked_ = false;
 };
+
+/// As check_live_links. With no earlier sample at all, no link is measured.
+void check_counters(const Evidence& evidence, Findings& findings, const Text& advice, double slack,
+                    const std::function<bool(CableCase&, const LinkCounters&)>& check) {
+  const bool has_baselines = evidence.baselines != nullptr && !evidence.baselines->empty();
+  check_live_links(evidence, findings, advice, [&](CableCase& cable) {
+    return has_baselines && check(cable, LinkCounters(evidence, cable, slack));
+  });
+}
 
 std::string period_of(const Evidence& evidence, const Growth& growth) {
   return fmt::format(fmt::runtime(evidence.soak ? "in a soak of {}" : "in the last {}"),
@@ -155,11 +161,11 @@ void check_link_errors(const Evidence& evidence, Findings& findings) {
                             findings.limit("symbol"), findings.limit("receive")},
                            findings.limit(kClockSlack.name)};
   const Text advice = "Clean and reseat both ends. If errors go on, replace the cable or module.";
-  check_ok_cables(evidence, findings, advice, [&](CableCase& cable) {
-    const LinkCounters counters(evidence, cable, limits.slack);
-    const bool first = check_errors_at(evidence, cable, counters, 0, limits);
-    return check_errors_at(evidence, cable, counters, 1, limits) && first;
-  });
+  check_counters(evidence, findings, advice, limits.slack,
+                 [&](CableCase& cable, const LinkCounters& counters) {
+                   const bool first = check_errors_at(evidence, cable, counters, 0, limits);
+                   return check_errors_at(evidence, cable, counters, 1, limits) && first;
+                 });
 }
 
 struct Flaps {
@@ -207,37 +213,37 @@ void check_flaps(const Evidence& evidence, Findings& findings) {
   const double slack = findings.limit(kClockSlack.name);
   const Severity severity = evidence.soak ? Severity::error : Severity::warning;
   const Text advice = "Unless someone worked on this link, reseat and clean both ends.";
-  check_ok_cables(evidence, findings, advice, [&](CableCase& cable) {
-    const LinkCounters counters(evidence, cable, slack);
-    for (size_t side = 0; side < 2; ++side) {
-      if (!counters.restarted(side, 0) && !counters.restarted(side, 1)) continue;
-      if (!evidence.soak) return false;
-      const Text& device = evidence.fabric.devices[cable.ends()[side].device].name;
-      cable.complain(cable.ends()[side], severity,
-                     fmt::format("{} restarted during the soak", device.view()));
-      return true;
-    }
-    std::optional<Flaps> most;
-    const CableEnd* witness = nullptr;
-    for (size_t side = 0; side < 2; ++side) {
-      const CableEnd& end = cable.ends()[side];
-      const std::optional<Flaps> flaps = flaps_at(counters, side, end.facts.readings, slack);
-      cable.measured(end, flaps.has_value());
-      if (!flaps || (most && most->growth.count >= flaps->growth.count)) continue;
-      most = flaps;
-      witness = &end;
-    }
-    if (most && static_cast<double>(most->growth.count) > allowed) {
-      const uint64_t count = most->growth.count;
-      cable.weigh(static_cast<double>(count));
-      cable.complain(
-          *witness, severity,
-          fmt::format("{} lost its link {}{} {}", cable.name(*witness),
-                      most->exact ? "" : "at least ", count == 1 ? "once" : counted(count, "time"),
-                      period_of(evidence, most->growth)));
-    }
-    return most.has_value();
-  });
+  check_counters(
+      evidence, findings, advice, slack, [&](CableCase& cable, const LinkCounters& counters) {
+        for (size_t side = 0; side < 2; ++side) {
+          if (!counters.restarted(side, 0) && !counters.restarted(side, 1)) continue;
+          if (!evidence.soak) return false;
+          const Text& device = evidence.fabric.devices[cable.ends()[side].device].name;
+          cable.complain(cable.ends()[side], severity,
+                         fmt::format("{} restarted during the soak", device.view()));
+          return true;
+        }
+        std::optional<Flaps> most;
+        const CableEnd* witness = nullptr;
+        for (size_t side = 0; side < 2; ++side) {
+          const CableEnd& end = cable.ends()[side];
+          const std::optional<Flaps> flaps = flaps_at(counters, side, end.facts.readings, slack);
+          cable.measured(end, flaps.has_value());
+          if (!flaps || (most && most->growth.count >= flaps->growth.count)) continue;
+          most = flaps;
+          witness = &end;
+        }
+        if (most && static_cast<double>(most->growth.count) > allowed) {
+          const uint64_t count = most->growth.count;
+          cable.weigh(static_cast<double>(count));
+          cable.complain(*witness, severity,
+                         fmt::format("{} lost its link {}{} {}", cable.name(*witness),
+                                     most->exact ? "" : "at least ",
+                                     count == 1 ? "once" : counted(count, "time"),
+                                     period_of(evidence, most->growth)));
+        }
+        return most.has_value();
+      });
   if (evidence.first_sample != nullptr) report_outages(evidence, findings, advice);
 }
 

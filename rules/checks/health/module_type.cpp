@@ -38,7 +38,7 @@ void check_module_types(const Evidence& evidence, Findings& findings) {
   };
   if (std::ranges::none_of(evidence.plan.cables, is_described)) return;
   const Text advice = "Fit what the plan has, or correct the plan's media and length.";
-  check_ok_cables(evidence, findings, advice, [&](CableCase& cable) {
+  check_live_links(evidence, findings, advice, [&](CableCase& cable) {
     const Cable& planned = cable.planned();
     if (!is_described(planned) || evidence.fabric.states[cable.id()] == CableState::miscabled)
       return false;

@@ -53,7 +53,7 @@ void check_speeds(const Evidence& evidence, Findings& findings) {
   Expected expected(evidence.plan, [](const Expectation& e) { return e.speed_mbps.has_value(); });
   const Text advice =
       "Compare the speed and auto-negotiation settings of both ports, and the modules' rating.";
-  check_ok_cables(evidence, findings, advice, [&](CableCase& cable) {
+  check_live_links(evidence, findings, advice, [&](CableCase& cable) {
     const uint32_t own = cable.planned().speed_mbps;
     const std::optional<uint32_t> planned = own != 0 ? own : expected.on(cable).speed_mbps;
     const auto& [a, b] = cable.ends();
@@ -75,7 +75,7 @@ std::optional<std::string> standard_fec(std::string_view word) {
 void check_fec_modes(const Evidence& evidence, Findings& findings) {
   Expected expected(evidence.plan, [](const Expectation& e) { return !e.fec.empty(); });
   const Text advice = "Set the same FEC mode on both ports.";
-  check_ok_cables(evidence, findings, advice, [&](CableCase& cable) {
+  check_live_links(evidence, findings, advice, [&](CableCase& cable) {
     const auto& [a, b] = cable.ends();
     if (a.facts.fec.empty() && b.facts.fec.empty()) return false;
     const AtEnds<std::string> modes = {standard_fec(a.facts.fec), standard_fec(b.facts.fec)};
@@ -118,7 +118,7 @@ void check_mtus(const Evidence& evidence, Findings& findings) {
   Expected expected(evidence.plan, [](const Expectation& e) { return e.mtu.has_value(); });
   const double tolerance = findings.limit("tolerance");
   const Text advice = "Raise the lower MTU. The cable is not at fault.";
-  check_ok_cables(evidence, findings, advice, [&](CableCase& cable) {
+  check_live_links(evidence, findings, advice, [&](CableCase& cable) {
     for (const CableEnd& end : cable.ends()) {
       const std::optional<uint32_t> planned = expected.at(cable, end).mtu;
       cable.measured(end, end.facts.mtu ? (cable.is_joined() ? 3 : 1) : 0);
@@ -166,8 +166,8 @@ void check_pfc(const Evidence& evidence, Findings& findings) {
     }
     return advertised[0] && advertised[1];
   };
-  check_ok_cables(evidence, findings, "Enable PFC on the same priorities at both ends.", check,
-                  hears_pfc);
+  check_live_links(evidence, findings, "Enable PFC on the same priorities at both ends.", check,
+                   hears_pfc);
 }
 
 }  // namespace

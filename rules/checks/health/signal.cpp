@@ -15,7 +15,7 @@ void check_bit_error_rates(const Evidence& evidence, Findings& findings) {
   const double warning = findings.limit("warning");
   const double error = findings.limit("error");
   const Text advice = "Clean and reseat both ends. If the rate stays, replace the cable or module.";
-  check_ok_cables(evidence, findings, advice, [&](CableCase& cable) {
+  check_live_links(evidence, findings, advice, [&](CableCase& cable) {
     bool measured = true;
     for (const CableEnd& end : cable.ends()) {
       const std::optional<double> rate = end.facts.readings.pre_fec_ber;
@@ -158,7 +158,7 @@ void check_rx_power(const Evidence& evidence, Findings& findings) {
       "Inspect and clean the connectors, and look for a tight bend. If the reading stays, replace "
       "the fibre or the far end's module.";
   const SharedModules modules(evidence.fabric);
-  check_ok_cables(evidence, findings, advice, [&](CableCase& cable) {
+  check_live_links(evidence, findings, advice, [&](CableCase& cable) {
     const bool first = check_received_light(evidence.plan, modules, cable, cable.ends()[0], limits);
     return check_received_light(evidence.plan, modules, cable, cable.ends()[1], limits) && first;
   });
@@ -167,7 +167,7 @@ void check_rx_power(const Evidence& evidence, Findings& findings) {
 void check_optic_parts(const Evidence& evidence, Findings& findings) {
   Expected expected(evidence.plan, [](const Expectation& e) { return !e.optic_parts.empty(); });
   const Text advice = "Fit the planned module, or add this part to the plan.";
-  check_ok_cables(evidence, findings, advice, [&](CableCase& cable) {
+  check_live_links(evidence, findings, advice, [&](CableCase& cable) {
     const CableNotes* notes = cable.planned().notes.get();
     size_t planned_ends = 0;
     size_t read_ends = 0;

@@ -25,7 +25,7 @@ void check_link_rates(const Evidence& evidence, Findings& findings) {
   const Text advice =
       "Clean and reseat both ends. If the link stays slow, replace the cable. If it is meant to be "
       "this slow, give its speed in the plan.";
-  check_ok_cables(evidence, findings, advice, [&](CableCase& cable) {
+  check_live_links(evidence, findings, advice, [&](CableCase& cable) {
     const InfinibandPort& link = infiniband_port(evidence, cable.ends()[0]);
     if (!cable.is_joined() || link.width == 0 || link.speed == IbSpeed::unknown) return false;
     // The rule for speeds has judged it, and the plan knows what the cable is rated for.
@@ -70,7 +70,7 @@ void check_link_states(const Evidence& evidence, Findings& findings) {
   const Text advice =
       "Check again after the subnet manager's next sweep. If the state stays, read its log for "
       "this port.";
-  check_ok_cables(evidence, findings, advice, [&](CableCase& cable) {
+  check_live_links(evidence, findings, advice, [&](CableCase& cable) {
     bool measured = false;
     for (const CableEnd& end : cable.ends()) {
       const InfinibandPort& port = infiniband_port(evidence, end);
@@ -104,7 +104,7 @@ void check_stuck_counters(const Evidence& evidence, Findings& findings) {
   const Text advice =
       "Clear the port's counters with perfquery -R, and check again. If they grow, clean and "
       "reseat both ends.";
-  check_ok_cables(evidence, findings, advice, [&](CableCase& cable) {
+  check_live_links(evidence, findings, advice, [&](CableCase& cable) {
     bool measured = true;
     for (const CableEnd& end : cable.ends()) {
       const IbReadings* row = infiniband_port(evidence, end).counters;
