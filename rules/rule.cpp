@@ -111,6 +111,7 @@ Finding& Findings::add(std::string_view key, std::string message) {
   finding.traits = rule_.traits;
   finding.severity = rule_.severity;
   finding.message = std::move(message);
+  finding.message.shrink_to_fit();  // there may be millions
   return finding;
 }
 

@@ -53,12 +53,12 @@ struct Neighbor {
   bool name_cut = false;         // the name fills its column or ends in "...": it may be a prefix
   bool port_id_cut = false;      // likewise for the port ID
   std::optional<bool> disputed;  // another complete table of the same age lacks the row
+  Protocol protocol = Protocol::lldp;  // each has a table of its own, so it is not among `fields`
   std::optional<uint32_t> ttl;
   std::optional<uint32_t> max_frame_size;
   std::optional<uint32_t> vlan;            // the port VLAN
   std::optional<uint32_t> pfc_priorities;  // DCBX: bit n is set when priority n is lossless
   std::optional<uint32_t> age_seconds;
-  Protocol protocol = Protocol::lldp;  // each has a table of its own, so it is not among `fields`
 
   bool is_indirect() const { return protocol >= Protocol::arp; }
   bool operator==(const Neighbor&) const = default;

@@ -236,7 +236,7 @@ void Faceplate::learn_planned_cages(const Device& device) {
     last_lane = std::max(last_lane, use.last_lane);
   }
   for (auto& [path, use] : uses) {
-    Cage& cage = cages_[path] = {.number = number_of(use.slot), .stride = kLanesInCage};
+    Cage& cage = (*cages_)[path] = {.number = number_of(use.slot), .stride = kLanesInCage};
     if (!is_split(use)) continue;
     if (const auto kind = kinds.find(use.kind); kind != kinds.end()) {
       std::tie(use.stride, use.last_lane) = kind->second;
@@ -253,7 +253,7 @@ void Faceplate::learn_spare_cages(const DeviceReport& report) {
   std::map<std::string, std::pair<Slot, uint32_t>> spares;  // with the stride
   for (const PortFacts& row : report.ports.rows) {
     const std::optional<Slot> slot = slot_of(row.name);
-    if (!slot || cages_.contains(slot->path)) continue;
+    if (!slot || cages_->contains(slot->path)) continue;
     auto& spare = spares.try_emplace(slot->path, *slot, kLanesInCage).first->second;
     spare.second = std::gcd(spare.second, slot->lane.value_or(0));
     spare.first.lane = std::max(spare.first.lane, slot->lane);
@@ -261,34 +261,35 @@ void Faceplate::learn_spare_cages(const DeviceReport& report) {
   for (const auto& [path, spare] : spares) {
     const auto& [slot, stride] = spare;
     const uint32_t legs = std::bit_ceil(slot.lane.value_or(0) / stride + 1);
-    cages_[path] = {number_of(slot), static_cast<uint8_t>(stride), static_cast<uint8_t>(legs),
-                    legs == usual_.legs ? usual_.plugs : plugs_for(legs, true)};
+    (*cages_)[path] = {number_of(slot), static_cast<uint8_t>(stride), static_cast<uint8_t>(legs),
+                       legs == usual_.legs ? usual_.plugs : plugs_for(legs, true)};
   }
   // With no port table, links that are spaced as a planned cage's legs show a cage split like it.
   std::map<std::string, std::map<uint32_t, Slot>> linked;
   for (const Neighbor& row : report.neighbors.rows) {
     const std::optional<Slot> slot = slot_of(row.port);
-    if (slot && slot->lane && !cages_.contains(slot->path)) linked[slot->path][*slot->lane] = *slot;
+    if (slot && slot->lane && !cages_->contains(slot->path))
+      linked[slot->path][*slot->lane] = *slot;
   }
   for (const auto& [path, lanes] : linked) {
     uint32_t stride = 0;
     for (const auto& [lane, slot] : lanes) stride = std::gcd(stride, lane);
-    const auto like = std::ranges::find_if(cages_, [&](const auto& known) {
+    const auto like = std::ranges::find_if(*cages_, [&](const auto& known) {
       return known.second.legs == lanes.size() && known.second.stride == stride;
     });
-    if (lanes.size() < 2 || like == cages_.end()) continue;
+    if (lanes.size() < 2 || like == cages_->end()) continue;
     Cage cage = like->second;
     cage.number = number_of(lanes.begin()->second);
-    cages_[path] = std::move(cage);
+    (*cages_)[path] = std::move(cage);
   }
 }
 
 CagePosition Faceplate::at(std::string_view port) const {
   const std::optional<Slot> slot = slot_of(port);
   if (!slot) return {};
-  const auto known = cages_.find(slot->path);
-  Cage cage = known != cages_.end() ? known->second : usual_;
-  if (known == cages_.end()) cage.number = number_of(*slot);
+  const auto known = cages_->find(slot->path);
+  Cage cage = known != cages_->end() ? known->second : usual_;
+  if (known == cages_->end()) cage.number = number_of(*slot);
   if (!slot->lane || (by_first_lane_ && cage.legs == 1 && *slot->lane == 0)) return {cage.number};
   if (*slot->lane % cage.stride != 0 || *slot->lane / cage.stride >= cage.legs || cage.legs == 1) {
     // The device splits the cage otherwise than the plan.
@@ -306,7 +307,7 @@ CagePosition Faceplate::at(std::string_view port) const {
 
 bool Faceplate::could_be_whole(std::string_view port) const {
   const std::optional<Slot> slot = slot_of(port);
-  return by_first_lane_ && slot && slot->lane == 0U && !cages_.contains(slot->path);
+  return by_first_lane_ && slot && slot->lane == 0U && !cages_->contains(slot->path);
 }
 
 std::string Faceplate::cage_name(std::string_view port) const {
@@ -314,12 +315,24 @@ std::string Faceplate::cage_name(std::string_view port) const {
   return slot ? slot->name : std::string(port);
 }
 
+bool Faceplate::share_cages(const Faceplate& other) {
+  if (*cages_ != *other.cages_) return false;
+  cages_ = other.cages_;
+  return true;
+}
+
 Faceplates::Faceplates(const Plan& plan, Maker make) : plan_(plan), make_(std::move(make)) {}
 
 const Faceplate& Faceplates::of(DeviceId device) const {
   const auto known = made_.find(device);
   if (known != made_.end()) return known->second;
-  return made_.emplace(device, make_ ? make_(device) : Faceplate(plan_, device)).first->second;
+  Faceplate made = make_ ? make_(device) : Faceplate(plan_, device);
+  // A large fabric has millions of cages, on a few kinds of switch.
+  constexpr size_t kMostModels = 16;
+  const auto shares = [&](DeviceId model) { return made.share_cages(made_.at(model)); };
+  if (std::ranges::none_of(models_, shares) && models_.size() < kMostModels)
+    models_.push_back(device);
+  return made_.emplace(device, std::move(made)).first->second;
 }
 
 CagePosition Faceplates::at(PortId planned) const {

@@ -2,6 +2,7 @@
 
 #include <functional>
 #include <map>
+#include <memory>
 #include <optional>
 #include <string>
 #include <unordered_map>
@@ -54,6 +55,8 @@ class Faceplate {
   bool could_be_whole(std::string_view port) const;
   /// What the platform calls the port's cage: "swp7", "Ethernet248". Else the port's own name.
   std::string cage_name(std::string_view port) const;
+  /// Where the other has the same cages, holds them once for both, and returns true.
+  bool share_cages(const Faceplate& other);
 
  private:
   struct Slot {
@@ -66,7 +69,10 @@ class Faceplate {
     uint8_t stride = 1;  // lanes from one leg to the next
     uint8_t legs = 1;
     uint8_t plugs = 1;
+
+    bool operator==(const Cage&) const = default;
   };
+  using Cages = StringMap<Cage>;  // by path
 
   std::optional<Slot> slot_of(std::string_view port) const;
   Text number_of(const Slot& slot) const;
@@ -85,8 +91,8 @@ class Faceplate {
   bool line_cards_ = false;          // so Ethernet3/2 is a cage, and no lane
   std::optional<std::string> unit_;  // what all cages' paths start with: "1/0/"
   StringMap<Slot> aliased_;          // by port, where the device's aliases give the cage
-  StringMap<Cage> cages_;            // by path
-  Cage usual_;                       // how its broken-out cages are split
+  std::shared_ptr<Cages> cages_ = std::make_shared<Cages>();
+  Cage usual_;  // how its broken-out cages are split
 };
 
 /// The faceplates of a plan's devices, each worked out when it is first asked for. One thread only.
@@ -107,6 +113,7 @@ class Faceplates {
   const Plan& plan_;
   Maker make_;
   mutable std::unordered_map<DeviceId, Faceplate> made_;
+  mutable std::vector<DeviceId> models_;  // the first few whose cages differ
 };
 
 }  // namespace zaudit

@@ -68,10 +68,9 @@ struct Finding {
   RuleTraits traits;      // that rule's
   Severity severity = Severity::error;
   FaultKind kind = FaultKind::none;
-  CableId planned = kNone;         // the planned cable that it is about, if any
-  std::optional<Link> cable;       // that cable's ends; for `extra`, the link that was seen
-  Endpoint subject;                // for a finding with no cable: the device or port, if any
-  std::array<bool, 2> shown_at{};  // the ends of `cable` whose own output shows it, where known
+  CableId planned = kNone;    // the planned cable that it is about, if any
+  std::optional<Link> cable;  // that cable's ends; for `extra`, the link that was seen
+  Endpoint subject;           // for a finding with no cable: the device or port, if any
   std::shared_ptr<const FaultOrigin> origin;  // of a bad signal that an earlier run saw too
   std::vector<Link> seen;                     // each with the planned port first
   std::string message;
@@ -81,6 +80,7 @@ struct Finding {
   std::optional<Timestamp> first_seen;
   Timestamp last_seen = 0;         // of a carried error: when its evidence was captured
   const Waiver* waiver = nullptr;  // in the plan, where one holds
+  std::array<bool, 2> shown_at{};  // the ends of `cable` whose own output shows it, where known
   bool from_soak = false;          // a sample of a soak showed it
 
   bool is_cabling_fault() const { return traits.cabling != CablingFault::none; }

@@ -74,6 +74,7 @@ class Untangler {
     std::vector<PortId> ports = tangle.ports;
     std::ranges::sort(ports);
     for (const PortId port : ports) draft_.take_extra(rewiring_, port);
+    draft_.repair.steps.reserve((ports.size() - 1) / 2);
     remove_surplus(tangle);
     for (const PortId port : ports) offer(port);
     work_through_choices();

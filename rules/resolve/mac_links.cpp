@@ -50,8 +50,8 @@ class MacMatcher {
           .port_id = id,
           .system_name = entry.peer_name,
           .port_subtype = IdSubtype::mac,
-          .age_seconds = entry.age_seconds,
-          .protocol = entry.protocol});
+          .protocol = entry.protocol,
+          .age_seconds = entry.age_seconds});
       matches.push_back(match);
     }
     pair_sole_ports(matches);

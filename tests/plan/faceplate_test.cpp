@@ -40,6 +40,19 @@ std::map<std::string, uint32_t> numbers_by_port(const Plan& plan) {
 
 }  // namespace
 
+TEST_CASE("switches with the same cages keep their own splits") {
+  const std::string list = std::string(kFourColumns) +
+                           "\nsw1,swp1s0,h1,eth0\nsw1,swp1s1,h2,eth0"
+                           "\nsw2,swp1s0,h3,eth0\nsw2,swp1s3,h4,eth0"
+                           "\nsw3,swp1s0,h5,eth0\nsw3,swp1s1,h6,eth0\n";
+  const Plan plan = yaml_plan("cables: c.csv\n", {{"c.csv", list}});
+  const Faceplates faceplates(plan);
+  std::vector<int> legs;
+  for (const char* name : {"sw1", "sw2", "sw3", "sw1"})
+    legs.push_back(faceplates.at(plan.find_device(name), "swp1s0").legs);
+  CHECK(legs == std::vector{2, 4, 2, 2});
+}
+
 TEST_CASE("a port is found by its cage and leg on every platform") {
   struct Row {
     const char* settings;
