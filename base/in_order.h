@@ -49,7 +49,9 @@ void map_in_order(size_t count, unsigned jobs, const std::function<Result(size_t
       Result result = work(index, worker);
       lock.lock();
       waiting[index % waiting.size()] = std::move(result);
-      if (index == taken) changed.notify_all();
+      // Waking the caller costs more than a small piece of work, so it gets several at once.
+      const bool is_due = started == count || 2 * (started - taken) >= waiting.size();
+      if (is_due && waiting[taken % waiting.size()]) changed.notify_all();
     }
   };
   const auto consume = [&] {

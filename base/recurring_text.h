@@ -13,4 +13,9 @@ inline Text recurring_text(std::string_view text) {
   return texts.intern(text);
 }
 
+/// The same, but quicker where it equals `likely`, which came from recurring_text.
+inline Text recurring_text(std::string_view text, const Text& likely) {
+  return likely == text ? likely : recurring_text(text);
+}
+
 }  // namespace zaudit

@@ -221,13 +221,12 @@ bool is_numbered_name(std::string_view name) {
 }
 
 /// `uses` counts the folders that have each file name.
-void name_files(const fs::path& folder, const FolderFiles& files, const StringMap<size_t>& uses,
+void name_files(const fs::path& folder, const FolderFiles& files,
+                std::span<const NameReading> readings, const StringMap<size_t>& uses,
                 std::vector<SavedFile>& named) {
   std::error_code error;
   const NameReading own = read_name(
       fs::absolute(folder / "x", error).lexically_normal().parent_path().filename().string());
-  std::vector<NameReading> readings;
-  for (const std::string& name : files.names) readings.push_back(read_name(stem_of(name)));
   const auto strangers = std::ranges::count(readings, NameKind::device, &NameReading::kind);
   const auto tables = std::ranges::count(readings, NameKind::table, &NameReading::kind);
   const bool has_name = own.kind == NameKind::device;
@@ -261,6 +260,7 @@ void name_files(const fs::path& folder, const FolderFiles& files, const StringMa
 /// "leaf1" of leaf1.bgp, leaf1-ip-route and routes_leaf1. Any other name stays whole.
 std::string_view without_forwarding_words(std::string_view name) {
   const auto words = words_of_name(name);
+  if (words.size() == 1 && words[0] == name) return name;
   const auto tells_content = [](std::string_view word) {
     return is_lesser_word(word) || is_among(lower(word), "ipv4 ipv6 vrf summary");
   };
@@ -288,7 +288,8 @@ void join_forwarding_files(std::vector<SavedFile>& files) {
 
 /// A planned name in a file's name outranks any other word. One in a folder's does too, unless
 /// the folder holds files of other planned devices.
-void prefer_planned_names(const fs::path& folder, size_t depth, const PlannedName& planned,
+void prefer_planned_names(const fs::path& folder, size_t depth,
+                          std::span<const NameReading> readings, const PlannedName& planned,
                           std::span<SavedFile> files) {
   std::error_code error;
   fs::path above = fs::absolute(folder / "x", error).lexically_normal().parent_path();
@@ -297,9 +298,9 @@ void prefer_planned_names(const fs::path& folder, size_t depth, const PlannedNam
     of_folder = planned(above.filename().string());
   }
   std::vector<std::string> of_files;
-  for (const SavedFile& file : files) {
-    const std::string stem = stem_of(file.path.filename().string());
-    const NameReading reading = read_name(stem);
+  for (size_t i = 0; i < files.size(); ++i) {
+    const std::string stem = stem_of(files[i].path.filename().string());
+    const NameReading& reading = readings[i];
     // In leaf1.routes, the last word would pass for a domain.
     const std::string bare(without_forwarding_words(reading.name));
     std::string name = planned(reading.name.starts_with(bare + '.') ? bare : reading.name);
@@ -338,9 +339,12 @@ std::vector<SavedFile> find_saved_files(const std::vector<fs::path>& paths,
     for (const std::string& name : found.names) ++uses[name];
   }
   for (const auto& [folder, found] : walk.found) {
-    name_files(folder, found, uses, files);
-    if (planned)
-      prefer_planned_names(folder, found.depth, planned, std::span(files).last(found.names.size()));
+    std::vector<NameReading> readings;
+    for (const std::string& name : found.names) readings.push_back(read_name(stem_of(name)));
+    name_files(folder, found, readings, uses, files);
+    if (!planned) continue;
+    prefer_planned_names(folder, found.depth, readings, planned,
+                         std::span(files).last(readings.size()));
   }
   if (!planned) join_forwarding_files(files);
   return files;

@@ -1,6 +1,7 @@
 #include "collectors/saved/import.h"
 
 #include <fmt/format.h>
+#include <malloc.h>
 
 #include <algorithm>
 #include <ctime>
@@ -101,11 +102,16 @@ DeviceReport read_part_of(const std::string& device, const SavedFile& file) {
       file, fmt::format("it holds the output of {}, not of {}", list_of(names), printable(device)));
 }
 
-/// Whether the content may overrule the path, and so must be read before devices are handed over.
+/// Whether its path alone settles whose the file is.
+bool is_named_by_path(const SavedFile& file) {
+  return file.firm && file.port.empty() &&
+         is_among(file.path.extension().string(), ".json .pcap .pcapng .snmprec");
+}
+
+/// Whether the content of another file may overrule its path, and so must be read before devices
+/// are handed over.
 bool is_named_by_content(const SavedFile& file) {
   if (!file.firm || !file.port.empty()) return true;
-  const std::string extension = file.path.extension().string();
-  if (is_among(extension, ".json .pcap .pcapng .snmprec")) return false;
   std::error_code error;
   if (!std::filesystem::is_regular_file(file.path, error)) return true;  // a pipe reads only once
   try {
@@ -208,6 +214,54 @@ ImportedDevice import_device(const std::string& device, DeviceFiles& known, Text
   return imported;
 }
 
+/// Each worker has one of the pools.
+std::map<std::string, DeviceFiles> files_by_device(const ImportRequest& request,
+                                                   const std::vector<SavedFile>& files,
+                                                   std::vector<TextPool>& pools) {
+  std::vector<size_t> doubtful;
+  for (size_t i = 0; request.device.empty() && i < files.size(); ++i) {
+    if (!is_named_by_path(files[i])) doubtful.push_back(i);
+  }
+  std::vector<std::vector<DeviceReport>> read(files.size());
+  map_in_order<std::vector<DeviceReport>>(
+      doubtful.size(), pools.size(),
+      [&](size_t turn, unsigned worker) {
+        const SavedFile& file = files[doubtful[turn]];
+        std::vector<DeviceReport> reports;
+        if (is_named_by_content(file)) reports = read_and_name(file, request.planned);
+        for (DeviceReport& report : reports) intern_report(report, pools[worker]);
+        return reports;
+      },
+      [&](size_t turn, std::vector<DeviceReport>&& reports) {
+        read[doubtful[turn]] = std::move(reports);
+      });
+  std::map<std::string, DeviceFiles> devices;
+  for (size_t i = 0; i < files.size(); ++i) {
+    const SavedFile& file = files[i];
+    if (read[i].empty()) {
+      devices[request.device.empty() ? file.device : request.device].files.push_back(&file);
+    }
+    for (DeviceReport& report : std::exchange(read[i], {})) {
+      if (file.nameless && report.device == file.device && report.neighbors.status.has_rows()) {
+        request.warn(printable(
+            fmt::format("{}: nothing says whose output this is. Name the file after its device, or "
+                        "give --device",
+                        file.path.string())));
+      }
+      devices[report.device.str()].reports.push_back(std::move(report));
+    }
+  }
+  return devices;
+}
+
+/// Left alone, glibc hands each file's buffer back to the kernel, and grows its heaps page by page.
+void keep_freed_buffers() {
+  constexpr int kLargestKept = 4 << 20;
+  mallopt(M_MMAP_THRESHOLD, kLargestKept);
+  mallopt(M_TOP_PAD, kLargestKept);
+  mallopt(M_TRIM_THRESHOLD, 2 * kLargestKept);
+}
+
 }  // namespace
 
 void intern_report(DeviceReport& report, TextPool& pool) {
@@ -215,6 +269,7 @@ void intern_report(DeviceReport& report, TextPool& pool) {
 }
 
 void import_outputs(const ImportRequest& request, const ReportSink& sink) {
+  keep_freed_buffers();
   const std::vector<SavedFile> files =
       find_saved_files(request.paths, request.warn, request.planned);
   constexpr unsigned kMostJobs = 64;
@@ -222,33 +277,7 @@ void import_outputs(const ImportRequest& request, const ReportSink& sink) {
       request.jobs != 0 ? request.jobs : std::thread::hardware_concurrency(), 1U, kMostJobs);
   std::vector<TextPool> pools(jobs);
 
-  std::map<std::string, DeviceFiles> devices;
-  map_in_order<std::vector<DeviceReport>>(
-      files.size(), jobs,
-      [&](size_t index, unsigned worker) {
-        std::vector<DeviceReport> reports;
-        if (request.device.empty() && is_named_by_content(files[index])) {
-          reports = read_and_name(files[index], request.planned);
-        }
-        for (DeviceReport& report : reports) intern_report(report, pools[worker]);
-        return reports;
-      },
-      [&](size_t index, std::vector<DeviceReport>&& reports) {
-        const SavedFile& file = files[index];
-        if (reports.empty()) {
-          devices[request.device.empty() ? file.device : request.device].files.push_back(&file);
-        }
-        for (DeviceReport& report : reports) {
-          if (file.nameless && report.device == file.device && report.neighbors.status.has_rows()) {
-            request.warn(
-                printable(fmt::format("{}: nothing says whose output this is. Name the file after "
-                                      "its device, or give --device",
-                                      file.path.string())));
-          }
-          devices[report.device.str()].reports.push_back(std::move(report));
-        }
-      });
-
+  std::map<std::string, DeviceFiles> devices = files_by_device(request, files, pools);
   std::vector<std::pair<const std::string, DeviceFiles>*> order;
   for (auto& entry : devices) order.push_back(&entry);
   std::ranges::stable_sort(order, natural_less,

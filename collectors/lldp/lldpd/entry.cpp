@@ -54,21 +54,21 @@ std::string lldpd_bytes(std::string_view list) {
   return bytes;
 }
 
-Neighbor lldpd_neighbor(const LldpdEntry& entry) {
+Neighbor lldpd_neighbor(const LldpdEntry& entry, const Neighbor& before) {
   Neighbor neighbor{
       .port = recurring_text(entry.interface),
-      .chassis_id = recurring_text(entry.chassis.id),
+      .chassis_id = recurring_text(entry.chassis.id, before.chassis_id),
       .port_id = entry.port_id_type == "mac" ? Text(entry.port_id) : recurring_text(entry.port_id),
-      .system_name = recurring_text(entry.chassis.name),
-      .system_description = recurring_text(entry.chassis.description),
-      .port_description = recurring_text(entry.port_description),
-      .management_address = recurring_text(entry.chassis.address),
+      .system_name = recurring_text(entry.chassis.name, before.system_name),
+      .system_description = recurring_text(entry.chassis.description, before.system_description),
+      .management_address = recurring_text(entry.chassis.address, before.management_address),
       .chassis_subtype = lldpd_subtype(entry.chassis.id_type),
       .port_subtype = lldpd_subtype(entry.port_id_type),
       .ttl = lldpd_count(entry.ttl),
       .max_frame_size = lldpd_count(entry.max_frame_size),
       .vlan = lldpd_count(entry.port_vlan),
       .age_seconds = lldpd_age_seconds(entry.age)};
+  neighbor.port_description = recurring_text(entry.port_description, neighbor.port_id);
   for (const LldpdTlv& tlv : entry.tlvs) {
     const std::string oui = lldpd_bytes(tlv.oui);
     if (oui.size() != 3 || !tlv.subtype || *tlv.subtype < 0 || *tlv.subtype > UINT8_MAX) continue;
@@ -135,8 +135,10 @@ void add_lldpd_entry(const LldpdEntry& entry, DeviceReport& report) {
     mark_lldpd_partial(report.neighbors.status,
                        fmt::format("the entry for '{}' names no neighbour", entry.interface));
   } else {
-    report.neighbors.rows.push_back(lldpd_neighbor(entry));
-    check_row_count(report.neighbors.rows.size(), "neighbours");
+    static const Neighbor kNobody;
+    std::vector<Neighbor>& rows = report.neighbors.rows;
+    rows.push_back(lldpd_neighbor(entry, rows.empty() ? kNobody : rows.back()));
+    check_row_count(rows.size(), "neighbours");
   }
 }
 

@@ -103,6 +103,11 @@ void read_lldpd_json(const Output& output, DeviceReport& report) {
     const std::vector<JsonValue> items = table["interface"].items();
     report.neighbors.rows.reserve(std::min(items.size(), kMostRows));
     for (const JsonValue& item : items) {
+      // The usual case, which needs no list.
+      if (const auto [name, body] = item.only_member(); body.is_object()) {
+        add_lldpd_entry(lldpd_json_entry(name, body), report);
+        continue;
+      }
       const std::vector<JsonMember> interfaces = lldpd_json_interfaces(item);
       if (interfaces.empty()) add_lldpd_entry({}, report);
       for (const auto& [name, body] : interfaces) {
