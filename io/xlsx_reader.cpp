@@ -93,6 +93,14 @@ bool is_date_format(int64_t id) {
          (id >= 50 && id <= 58);
 }
 
+/// With the 15 digits that a spreadsheet shows.
+std::string shown_number(std::string stored) {
+  const bool is_plain =
+      stored.size() <= 15 && stored[0] != '0' && std::ranges::all_of(stored, is_digit);
+  const std::optional<double> number = is_plain ? std::nullopt : parse_decimal(stored);
+  return number ? fmt::format("{:.15g}", *number) : stored;
+}
+
 /// Without parsing: the rows that close after a value or an inline string.
 size_t count_filled_rows(std::string_view xml) {
   constexpr std::string_view kRowEnd = "row>";
@@ -303,8 +311,7 @@ class WorkbookReader {
     if (!type.empty() && type != "n") return {std::move(value), type == "d"};
     const auto style = static_cast<size_t>(parse_integer(attribute_text(cell, "s")).value_or(0));
     const NumberFormat format = style < styles_.size() ? styles_[style] : NumberFormat();
-    const std::optional<double> number = parse_decimal(value);
-    std::string text = number ? fmt::format("{:.15g}", *number) : value;
+    std::string text = shown_number(std::move(value));
     if (text.size() < format.digits) text.insert(0, format.digits - text.size(), '0');
     return {text, format.is_date};
   }
