@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 #include <sqlite3.h>
 
+#include <algorithm>
 #include <bit>
 
 namespace zaudit {
@@ -34,26 +35,36 @@ void BulkInsert::add(std::initializer_list<Cell> key, std::span<const Cell> rest
   cells_.insert(cells_.end(), key);
   cells_.insert(cells_.end(), rest.data(), rest.data() + rest.size());
   if (cells_.size() < kRowsPerInsert * columns_.size()) return;
-  if (!batch_) batch_.emplace(connection_, sql_for(kRowsPerInsert));
-  insert(*batch_, cells_);
-  cells_.clear();
-  texts_.clear();
+  if (note_used_columns() || !batch_) batch_.emplace(connection_, sql_for(kRowsPerInsert));
+  insert(*batch_);
 }
 
 void BulkInsert::flush() {
   if (cells_.empty()) return;
+  if (note_used_columns()) batch_.reset();
   Statement rest(connection_, sql_for(cells_.size() / columns_.size()));
-  insert(rest, cells_);
-  cells_.clear();
-  texts_.clear();
+  insert(rest);
 }
 
-void BulkInsert::insert(Statement& statement, std::span<const Cell> cells) const {
+bool BulkInsert::note_used_columns() {
+  const size_t before = used_.size();
+  for (size_t column = 0; column < columns_.size(); ++column) {
+    const auto place = std::ranges::lower_bound(used_, column);
+    if (place != used_.end() && *place == column) continue;
+    size_t at = column;
+    while (at < cells_.size() && cells_[at] == kNullCell) at += columns_.size();
+    if (at < cells_.size()) used_.insert(place, column);
+  }
+  return used_.size() > before;
+}
+
+void BulkInsert::insert(Statement& statement) {
   sqlite3_stmt* handle = statement.handle();
   int parameter = 0;
-  for (const Cell* next = cells.data(); next != cells.data() + cells.size();) {
-    for (const Column& column : columns_) {
-      const Cell cell = *next++;
+  for (size_t row = 0; row < cells_.size(); row += columns_.size()) {
+    for (const size_t index : used_) {
+      const Column& column = columns_[index];
+      const Cell cell = cells_[row + index];
       ++parameter;
       if (cell == kNullCell) continue;
       if (column.holds_integers()) {
@@ -68,15 +79,21 @@ void BulkInsert::insert(Statement& statement, std::span<const Cell> cells) const
   }
   statement.run();
   statement.rewind();
+  cells_.clear();
+  texts_.clear();
 }
 
 std::string BulkInsert::sql_for(size_t rows) const {
-  std::string row = "(?";
-  for (size_t i = 1; i < columns_.size(); ++i) row += ",?";
+  Columns columns;
+  std::string row;
+  for (const size_t index : used_) {
+    columns.push_back(columns_[index]);
+    row += row.empty() ? "(?" : ",?";
+  }
   row += ')';
   // OR FAIL spares SQLite a journal for each statement; a failure undoes the transaction anyway.
   std::string sql =
-      fmt::format("INSERT OR FAIL INTO {} ({}) VALUES {}", table_, column_list(columns_), row);
+      fmt::format("INSERT OR FAIL INTO {} ({}) VALUES {}", table_, column_list(columns), row);
   for (size_t i = 1; i < rows; ++i) sql += "," + row;
   return sql;
 }

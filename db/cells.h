@@ -44,12 +44,17 @@ class BulkInsert {
   void flush();
 
  private:
-  void insert(Statement& statement, std::span<const Cell> cells) const;
+  /// Returns whether any column has its first value.
+  bool note_used_columns();
+  void insert(Statement& statement);
   std::string sql_for(size_t rows) const;
 
   const Connection& connection_;
   std::string table_;
   Columns columns_;
+  // Those that have had a value, in order. Most readings are never given, and a null that is left
+  // out costs nothing.
+  std::vector<size_t> used_;
   std::optional<Statement> batch_;
   std::vector<Cell> cells_;
   std::string texts_;

@@ -79,6 +79,15 @@ std::string Connection::header(size_t most) const {
   return bytes;
 }
 
+void Connection::without_cache(const std::function<void()>& write) const {
+  const int64_t held_pages = number("PRAGMA cache_spill");
+  if (const int code = sqlite3_db_cacheflush(handle()); code != SQLITE_OK) fail(code);
+  sqlite3_db_release_memory(handle());
+  execute("PRAGMA cache_spill = 1");
+  write();
+  execute(fmt::format("PRAGMA cache_spill = {}", held_pages));
+}
+
 void Connection::switch_to_copy() {
   Handle copy = open("", SQLITE_OPEN_CREATE);
   sqlite3_backup* backup = sqlite3_backup_init(copy.get(), "main", handle(), "main");

@@ -32,6 +32,9 @@ class Connection {
 
   /// The file's first bytes, read without a lock and without recovering any journal.
   std::string header(size_t most) const;
+  /// Frees the memory of a transaction's changes, and passes what `write` adds straight to the
+  /// file. Readers are shut out from then until the commit.
+  void without_cache(const std::function<void()>& write) const;
   /// From here on, works on a private copy that vanishes with the connection.
   void switch_to_copy();
 

@@ -90,11 +90,13 @@ void ContentWriter::expect_rows(size_t count) {
 }
 
 std::optional<Cell> ContentWriter::finish() {
+  was_new_ = false;
   if (row_count_ == 0) return std::nullopt;
   json_ += ']';
   const std::string digest = sha256(json_);
   const bool known = find_.with(digest, string_columns_).next();
   if (known && find_.text(1) != json_) refuse_content(connection_, find_.integer(0));
+  was_new_ = !known;
   if (!known) {
     add_.with(digest, string_columns_, row_count_).lend(4, json_);
     add_.run();

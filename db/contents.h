@@ -30,6 +30,8 @@ class ContentWriter {
   void expect_rows(size_t count);
   /// The id of the content with the rows so far, which is added if it is new. None for no rows.
   std::optional<Cell> finish();
+  /// Whether that call added it.
+  bool was_new() const { return was_new_; }
 
  private:
   const Connection& connection_;
@@ -41,6 +43,7 @@ class ContentWriter {
   std::string line_;
   std::string json_;
   int64_t row_count_ = 0;
+  bool was_new_ = false;
 };
 
 class ContentReader {

@@ -61,9 +61,11 @@ class Database {
   void with_write_lock(const std::function<void()>& work);
 
   /// Stores, in one transaction, every report that `gather` passes to `add`. If `gather` throws,
-  /// nothing is stored. Returns the new snapshot's id.
+  /// nothing is stored. Returns the new snapshot's id. A plan that is given with its digest is
+  /// stored first, while the reports are awaited, and `record` then finds it there.
   using AddReport = std::function<void(const DeviceReport& report)>;
-  int64_t store(const SnapshotInfo& info, const std::function<void(const AddReport& add)>& gather);
+  int64_t store(const SnapshotInfo& info, const std::function<void(const AddReport& add)>& gather,
+                const Plan* plan = nullptr, std::string_view digest = {});
 
   /// The id that was last given to a snapshot: within `gather`, that of the one being stored.
   int64_t last_snapshot_id() const;

@@ -228,7 +228,15 @@ std::string findings_view() {
 std::string missing_schema(const Connection& connection) {
   std::string sql =
       missing_columns(connection, "reports", columns_of<DeviceReport>({}, kAllFields)) +
-      missing_columns(connection, "captures", columns_of<TableStatus>({}, kStatusFields));
+      missing_columns(connection, "captures", columns_of<TableStatus>({}, kStatusFields)) +
+      missing_columns(connection, "snapshots", {{"names_digest", Column::Type::text}});
+  if (connection.number("SELECT count(*) FROM sqlite_schema WHERE name = 'neighbor_names'") == 0) {
+    // `content` is no reference, since the names must not keep their table from being pruned.
+    // `batch` is the first of the tables that were listed together.
+    sql +=
+        "CREATE TABLE neighbor_names (content INTEGER PRIMARY KEY, names INTEGER REFERENCES "
+        "contents, batch INTEGER);";
+  }
   std::string views;  // last, since each new column makes SQLite read all of them again
   Statement stored(connection, "SELECT 1 FROM sqlite_schema WHERE sql = ?");
   const auto require_view = [&](std::string_view name, std::string_view query) {

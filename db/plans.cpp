@@ -171,7 +171,10 @@ Plan restore_plan(StringReader& strings, std::string_view digest) {
   }
   if (find.is_null(1)) return plan;
   ContentReader cables(strings, columns_of<PlannedCableRow>());
-  for (const PlannedCableRow& row : cables.load<PlannedCableRow>(find.integer(1))) {
+  const std::vector<PlannedCableRow> rows = cables.load<PlannedCableRow>(find.integer(1));
+  plan.cables.reserve(rows.size());
+  plan.ports.reserve(2 * rows.size());
+  for (const PlannedCableRow& row : rows) {
     const auto& [a, b] = row.ends;
     const CableId id =
         plan.add_cable(plan.add_device(a.device), a.port, plan.add_device(b.device), b.port);

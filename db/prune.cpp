@@ -80,7 +80,11 @@ void Database::remove(std::span<const int64_t> snapshots) {
                      ORDER BY snapshot DESC, id DESC)
       AND id IS NOT (SELECT id FROM runs WHERE whole AND NOT acceptance AND webhook = 'done'
                      ORDER BY snapshot DESC, id DESC);
-    DELETE FROM plans WHERE id NOT IN (SELECT plan FROM runs))sql");
+    DELETE FROM plans WHERE id NOT IN (SELECT plan FROM runs);
+    -- The other tables of the batch lose their list, which would keep this one's names.
+    DELETE FROM neighbor_names WHERE batch IN (
+      SELECT batch FROM neighbor_names n WHERE NOT EXISTS (
+        SELECT 1 FROM captures WHERE kind = 'neighbors' AND content = n.content)))sql");
   remove_unused_contents(connection);
   remove_unused_strings(connection);
   transaction.commit();

@@ -18,8 +18,12 @@ std::string list_item(const Text& item) {
 std::string list_item(double item) {
   std::array<char, 16> text{};
   char* const first = text.data();
-  return {first,
-          std::to_chars(first, first + text.size(), item, std::chars_format::general, 6).ptr};
+  constexpr int kDigits = 6;
+  // Most readings are that short already, and rounding is slow.
+  auto written = std::to_chars(first, first + kDigits, item, std::chars_format::fixed);
+  if (written.ec != std::errc())
+    written = std::to_chars(first, first + text.size(), item, std::chars_format::general, kDigits);
+  return {first, written.ptr};
 }
 
 void read_list_item(std::string_view json, Text& item) {

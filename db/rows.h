@@ -116,10 +116,13 @@ template <class Row, class Fields = decltype(kLastingFields)>
 void append_cells(const Row& row, StringWriter& strings, std::vector<Cell>& cells,
                   Fields fields = {}) {
   fields(row, [&]<class Value>(Field field, const Value& value) {
+    Cell cell = kNullCell;
     if constexpr (std::same_as<Value, Text>) {
-      if (field.is_unique) return cells.push_back(strings.id_of(value));
+      cell = field.is_unique ? strings.id_of(value) : strings.id_of_shared(value);
+    } else {
+      cell = to_cell(value, strings);
     }
-    cells.push_back(to_cell(value, strings));
+    cells.push_back(cell);
   });
 }
 

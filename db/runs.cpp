@@ -97,13 +97,15 @@ std::optional<Cell> store_findings(const Connection& connection,
     content.add_row(findings.at(i), *strings);
   }
   strings->flush();
-  if (findings.count > kRowsWithSharedTexts) {
-    // SQLite is about to copy all rows at once, which is the peak of a check that fails every
-    // cable.
-    strings.reset();
+  if (findings.count <= kRowsWithSharedTexts) return content.finish();
+  // SQLite is about to copy all rows at once, which is the peak of a check that fails every cable.
+  strings.reset();
+  std::optional<Cell> stored;
+  connection.without_cache([&] {
     malloc_trim(0);
-  }
-  return content.finish();
+    stored = content.finish();
+  });
+  return stored;
 }
 
 }  // namespace

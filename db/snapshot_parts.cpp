@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <optional>
+#include <unordered_map>
 
 #include "db/contents.h"
 #include "db/snapshot_rows.h"
@@ -23,6 +24,11 @@ void SnapshotParts::each_name(int64_t snapshot, const NameVisitor& visit) {
     return strings_.text_of(id != 0 ? id : kNullCell);
   };
   for (query.with(snapshot); query.next();) visit(text(0), text(1));
+}
+
+std::string SnapshotParts::names_digest(int64_t snapshot) {
+  Statement query(connection_, "SELECT names_digest FROM snapshots WHERE id = ?");
+  return std::string(query.with(snapshot).next() ? query.text(0) : "");
 }
 
 std::string SnapshotParts::fingerprint(int64_t snapshot, const std::set<ReportPosition>& reports) {
@@ -62,8 +68,7 @@ std::set<int64_t> SnapshotParts::holding(TableKind kind) {
 
 std::vector<SnapshotParts::Excerpt> SnapshotParts::find_neighbors(
     const std::function<bool(const Text& name)>& wanted) {
-  const Columns columns = columns_of<Neighbor>();
-  const size_t name = std::ranges::find(columns, "system_name", &Column::name) - columns.begin();
+  const size_t name = neighbor_name_column();
   std::vector<std::optional<bool>> answers;  // by id; the first is for no name
   const auto is_wanted = [&](Cell id) {
     const size_t place = id == kNullCell ? 0 : id;
@@ -73,12 +78,25 @@ std::vector<SnapshotParts::Excerpt> SnapshotParts::find_neighbors(
     answers[place] = answer;
     return answer;
   };
-  ContentReader contents(strings_, columns);
-  Statement tables(connection_,
-                   "SELECT DISTINCT content FROM captures WHERE kind = ? AND content NOT NULL");
+  ContentReader name_lists(strings_, columns_of<NeighborName>());
+  std::unordered_map<Cell, bool> has_wanted;  // by list of names
+  ContentReader contents(strings_, columns_of<Neighbor>());
+  // Each step finds the next table in the index, however many reports share the one before.
+  Statement tables(connection_, R"sql(
+    WITH RECURSIVE held(content) AS (
+      SELECT 0 UNION ALL
+      SELECT (SELECT min(content) FROM captures WHERE kind = ? AND content > held.content)
+      FROM held WHERE content NOT NULL)
+    SELECT content, names FROM held LEFT JOIN neighbor_names USING (content) WHERE content > 0)sql");
   std::vector<Excerpt> found;
   for (tables.with(name_of(TableKind::neighbors)); tables.next();) {
     const Cell table = tables.integer(0);
+    if (!tables.is_null(1)) {
+      const auto [list, added] = has_wanted.try_emplace(tables.integer(1));
+      if (added)
+        list->second = !name_lists.load_where<NeighborName>(list->first, 0, is_wanted).empty();
+      if (!list->second) continue;
+    }
     std::vector<Neighbor> rows = contents.load_where<Neighbor>(table, name, is_wanted);
     if (!rows.empty()) found.push_back({table, std::move(rows)});
   }

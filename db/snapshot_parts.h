@@ -22,6 +22,8 @@ class SnapshotParts {
   /// in the order of the reports.
   using NameVisitor = std::function<void(const Text& device, const Text& own_name)>;
   void each_name(int64_t snapshot, const NameVisitor& visit);
+  /// Equal for snapshots of which that gives the same. Empty where it was not stored.
+  std::string names_digest(int64_t snapshot);
   /// Equal for reports that said the same, ages and readings aside.
   std::string fingerprint(int64_t snapshot, const std::set<ReportPosition>& reports);
   std::vector<DeviceReport> load(int64_t snapshot, const std::set<ReportPosition>& reports);

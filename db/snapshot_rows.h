@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <string>
 
 #include "db/rows.h"
@@ -31,6 +32,23 @@ constexpr auto kStatusFields = [](auto& status, auto&& visit) {
   visit("captured_at", status.captured_at);
   visit("scope", status.scope);
 };
+
+/// For a neighbour table, `neighbor_names` gives a content that lists at least the names in it.
+/// Most tables can then be left unread in a search for one name. A table that has none is read.
+struct NeighborName {
+  Text name;
+
+  template <class Self, class Visitor>
+  static void fields(Self& self, Visitor&& visit) {
+    visit("name", self.name);
+  }
+};
+
+/// The column of a neighbour table that holds them.
+inline size_t neighbor_name_column() {
+  const Columns columns = columns_of<Neighbor>();
+  return std::ranges::find(columns, "system_name", &Column::name) - columns.begin();
+}
 
 /// The reports at these positions, which rise.
 std::vector<DeviceReport> read_some_reports(StringReader& strings, int64_t snapshot,

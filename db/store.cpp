@@ -4,9 +4,12 @@
 #include <deque>
 #include <numeric>
 
+#include "base/digest.h"
+#include "base/sort_unique.h"
 #include "db/contents.h"
 #include "db/database.h"
 #include "db/open.h"
+#include "db/plans.h"
 #include "db/snapshot_rows.h"
 
 namespace zaudit {
@@ -28,7 +31,9 @@ class SnapshotWriter {
                                            {"kind", Column::Type::text},
                                            {"content"},
                                            {"ages", Column::Type::text}},
-                                          kStatusFields)) {
+                                          kStatusFields)),
+        name_lists_(connection, columns_of<NeighborName>()),
+        neighbor_names_(connection, "neighbor_names", {{"content"}, {"names"}, {"batch"}}) {
     for_each_table([&]<class Row>(TableKind kind, const TableSpec<Row>&, auto) {
       contents_.emplace_back(connection, columns_of<Row>());
       readings_.emplace_back(connection, readings_table(kind),
@@ -47,11 +52,15 @@ class SnapshotWriter {
     cells_.clear();
     append_cells(report, strings_, cells_, kAllFields);
     reports_.add({snapshot_, report_}, cells_);
+    fmt::format_to(std::back_inserter(names_), "{} {},", strings_.id_of_shared(report.device),
+                   strings_.id_of_shared(report.own_name));
     for_each_table([&](TableKind kind, const auto& spec, auto member) {
       const auto& [status, rows, shared] = report.*member;
       if (rows.empty() && status == TableStatus()) return;
       const auto index = static_cast<size_t>(kind);
       const Cell content = store_rows(rows, spec.subject, contents_[index]);
+      if (kind == TableKind::neighbors && contents_[index].was_new())
+        add_neighbor_names(content, rows.size());
       add_capture(report.device, kind, status, content, ages(rows));
       add_readings(rows, readings_[index]);
     });
@@ -60,11 +69,15 @@ class SnapshotWriter {
 
   /// Returns the number of reports.
   int64_t finish() {
+    list_neighbor_names();
     strings_.flush();
-    for (BulkInsert* table : {&scopes_, &reports_, &captures_}) table->flush();
+    for (BulkInsert* table : {&scopes_, &reports_, &captures_, &neighbor_names_}) table->flush();
     for (BulkInsert& table : readings_) table.flush();
     return report_;
   }
+
+  /// Equal for snapshots whose reports have the same names, in the same order.
+  std::string names_digest() const { return sha256(names_); }
 
  private:
   struct RunOfRows {
@@ -106,6 +119,26 @@ class SnapshotWriter {
     return table.finish().value_or(kNullCell);
   }
 
+  /// Of the neighbour table that is in `cells_`. Short tables share a list.
+  void add_neighbor_names(Cell content, size_t rows) {
+    constexpr size_t kFewestRows = 128;
+    static const size_t kColumn = neighbor_name_column();
+    for (size_t at = kColumn; at < cells_.size(); at += cells_.size() / rows)
+      unlisted_names_.push_back(cells_[at]);
+    unlisted_tables_.push_back(content);
+    if (unlisted_names_.size() >= kFewestRows) list_neighbor_names();
+  }
+
+  void list_neighbor_names() {
+    sort_unique(unlisted_names_);
+    for (const Cell& name : unlisted_names_) name_lists_.add_row({&name, 1});
+    const Cell list = name_lists_.finish().value_or(kNullCell);
+    for (const Cell table : unlisted_tables_)
+      neighbor_names_.add({table, list, unlisted_tables_.front()});
+    unlisted_names_.clear();
+    unlisted_tables_.clear();
+  }
+
   /// A JSON array in the order of the stored rows, or "" where no row has an age.
   template <class Row>
   std::string ages(const std::vector<Row>& rows) const {
@@ -137,11 +170,13 @@ class SnapshotWriter {
       bool stated = false;
       kReadingFields(rows[order_[position]], [&]<class Value>(Field, const Value& value) {
         stated = stated || is_stated(value);
+        Cell cell = kNullCell;
         if constexpr (kIsList<Value>) {
-          cells_.push_back(table.text(list_json(value)));
+          cell = table.text(list_json(value));
         } else {
-          cells_.push_back(to_cell(value, strings_));
+          cell = to_cell(value, strings_);
         }
+        cells_.push_back(cell);
       });
       if (stated) table.add({snapshot_, report_, static_cast<Cell>(position)}, cells_);
     }
@@ -153,7 +188,12 @@ class SnapshotWriter {
   BulkInsert scopes_;
   BulkInsert reports_;
   BulkInsert captures_;
-  std::deque<BulkInsert> readings_;  // by TableKind
+  ContentWriter name_lists_;
+  BulkInsert neighbor_names_;
+  std::vector<Cell> unlisted_tables_;
+  std::vector<Cell> unlisted_names_;  // in those
+  std::string names_;                 // of the reports so far
+  std::deque<BulkInsert> readings_;   // by TableKind
   std::deque<ContentWriter> contents_;
   std::vector<Cell> cells_;
   std::vector<RunOfRows> runs_;
@@ -163,7 +203,8 @@ class SnapshotWriter {
 }  // namespace
 
 int64_t Database::store(const SnapshotInfo& info,
-                        const std::function<void(const AddReport& add)>& gather) {
+                        const std::function<void(const AddReport& add)>& gather, const Plan* plan,
+                        std::string_view digest) {
   Transaction transaction(*connection_, Transaction::Kind::write);
   // Writing to a damaged file could spoil what is still to be saved from it.
   // A server's re-checks are small and many, and someone waits for each.
@@ -179,11 +220,12 @@ int64_t Database::store(const SnapshotInfo& info,
   const int64_t id = connection_->last_id();
 
   std::unique_ptr<StringWriter> strings = take_string_writer();
+  if (plan != nullptr) store_plan(*connection_, *strings, *plan, digest);
   SnapshotWriter writer(*connection_, *strings, id);
   writer.add_scope(info.scope);
   gather([&](const DeviceReport& report) { writer.add(report); });
-  Statement(*connection_, "UPDATE snapshots SET device_count = ? WHERE id = ?")
-      .with(writer.finish(), id)
+  Statement(*connection_, "UPDATE snapshots SET device_count = ?, names_digest = ? WHERE id = ?")
+      .with(writer.finish(), writer.names_digest(), id)
       .run();
   strings_version_ = version();
   transaction.commit();

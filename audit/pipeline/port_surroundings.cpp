@@ -42,17 +42,20 @@ void PortSurroundings::keep_cables_of(const std::set<DeviceId>& devices) {
 }
 
 void PortSurroundings::file_reports_of(int64_t snapshot) {
+  // Most snapshots list the same names in the same order.
+  const std::string digest = parts_.names_digest(snapshot);
+  if (std::exchange(names_digest_, digest) == digest && !digest.empty()) return;
   Snapshot unknown;
   std::vector<size_t> changed;
   size_t count = 0;
-  // Most snapshots list the same names in the same order.
   parts_.each_name(snapshot, [&](const Text& device, const Text& own_name) {
     if (count == filings_.size()) filings_.emplace_back();
     Filing& filing = filings_[count++];
     if (filing.device == device && filing.own_name == own_name) return;
     filing = {device, own_name};
     changed.push_back(count - 1);
-    if (owners_.try_emplace({device, own_name}, kNone).second) {
+    const DeviceId exact = plan_.find_device(device);
+    if (owners_.try_emplace({device, own_name}, exact).second && exact == kNone) {
       unknown.devices.push_back({.device = device, .own_name = own_name});
     }
   });
@@ -101,11 +104,11 @@ const PortSurroundings::Resolved& PortSurroundings::resolve_among(
 
 /// Lets one made-up device report every stored neighbour that might be ours, to see which are.
 void PortSurroundings::find_watchers(const DeviceReport* own) {
-  const DeviceNames names = names_in_plan(plan_);
+  const PlannedNames planned(plan_);
   const auto excerpts = parts_.find_neighbors([&](const Text& name) {
     const DeviceId exact = plan_.find_device(name);
     if (exact != kNone) return exact == device_ || is_factory_name(name);
-    const std::vector<DeviceId> found = names.find(bare_name(name)).devices;
+    const std::vector<DeviceId> found = planned.names().find(bare_name(name)).devices;
     return found.size() != 1 || found[0] == device_ || !plan_.policy.device_rewrites.empty();
   });
   Snapshot trial;

@@ -52,6 +52,7 @@ class PortSurroundings {
     DeviceId owner = kNone;  // kNone where the names are no planned device's
   };
   std::vector<Filing> filings_;  // by position, of the snapshot in hand
+  std::string names_digest_;     // of that snapshot
   std::map<std::pair<Text, Text>, DeviceId> owners_;
   /// By snapshot: the reports with a neighbour that could be the port.
   std::optional<std::map<int64_t, Reports>> watchers_;

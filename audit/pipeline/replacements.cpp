@@ -186,20 +186,21 @@ void PartTracker::compare_device(const Fabric& fabric, DeviceId id, const Device
 
 std::vector<Replacement> PartTracker::look_at(const Fabric& fabric, const std::set<Text>& only) {
   modules_.clear();
-  const auto is_wanted = [&](DeviceId id) {
-    return only.empty() || only.contains(fabric.devices[id].name);
-  };
-  std::vector<DeviceChanges> changes(fabric.devices.size());
+  std::map<DeviceId, DeviceChanges> changes;
+  for (DeviceId id = 0; id < fabric.devices.size(); ++id) {
+    if (only.empty() || only.contains(fabric.devices[id].name)) changes.try_emplace(id);
+  }
   for (PortId id = 0; id < fabric.ports.size(); ++id) {
     const FabricPort& port = fabric.ports[id];
-    if (port.identity == PortIdentity::logical || !is_wanted(port.device)) continue;
-    changes[port.device].ports.push_back(id);
-    compare_port(fabric, id, changes[port.device]);
+    const auto wanted = changes.find(port.device);
+    if (port.identity == PortIdentity::logical || wanted == changes.end()) continue;
+    wanted->second.ports.push_back(id);
+    compare_port(fabric, id, wanted->second);
   }
   std::vector<Replacement> found;
-  for (DeviceId id = 0; id < fabric.devices.size(); ++id) {
-    if (!is_wanted(id) || (id >= plan_->devices.size() && !plan_->devices.empty())) continue;
-    compare_device(fabric, id, changes[id], found);
+  for (const auto& [id, changed] : changes) {
+    if (id < plan_->devices.size() || plan_->devices.empty())
+      compare_device(fabric, id, changed, found);
   }
   // Every leg of a module has its serial, and both ends of a DAC or AOC do.
   std::map<std::pair<Text, Text>, size_t> places;

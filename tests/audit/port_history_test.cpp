@@ -7,6 +7,7 @@
 
 #include "audit/simulate/simulation.h"
 #include "collectors/saved/import.h"
+#include "db/connection.h"
 #include "plan/load.h"
 #include "rules/resolve/fabric.h"
 #include "tests/support/testing.h"
@@ -69,37 +70,73 @@ TEST_CASE("a port's history says what each whole snapshot says") {
   }
 }
 
-TEST_CASE("a port whose device is not collected has every neighbour that claims it") {
-  const Scratch scratch;
-  const Plan plan = load_plan(scratch.write("cables.csv",
-                                            "a_device,a_port,b_device,b_port\n"
-                                            "gpu1,eth0,leaf1,swp1\n"
-                                            "gpu2,eth0,leaf2,swp1\n"));
-  const auto seeing = [](const char* leaf, const char* host) {
+/// Two leaves that each see one host, which is not collected.
+struct ClaimedPort {
+  Scratch scratch;
+  Plan plan = load_plan(scratch.write("cables.csv",
+                                      "a_device,a_port,b_device,b_port\n"
+                                      "gpu1,eth0,leaf1,swp1\n"
+                                      "gpu2,eth0,leaf2,swp1\n"));
+  Database database{scratch / "zaudit.db", Database::Access::write};
+  int other_neighbors = 0;
+
+  DeviceReport seeing(const char* leaf, const char* host) const {
     DeviceReport report{.device = leaf};
     report.neighbors.status.state = TableState::complete;
-    // The name stands at another place in each row, and one row has none.
-    report.neighbors.rows = {{.port = "swp8", .chassis_id = "x", .system_name = "other"},
+    // The name stands at another place in each row.
+    report.neighbors.rows = {{.port = "swp8", .chassis_id = "x", .system_name = "leaf2"},
                              {.port = "swp1",
                               .port_id = "eth0",
                               .system_name = host,
-                              .port_subtype = IdSubtype::interface_name},
-                             {.port = "swp9"}};
+                              .port_subtype = IdSubtype::interface_name}};
+    if (other_neighbors == 0) report.neighbors.rows.push_back({.port = "swp9"});
+    for (int i = 0; i < other_neighbors; ++i) {
+      report.neighbors.rows.push_back({.port = fmt::format("swp{}", 10 + i),
+                                       .port_id = fmt::format("{}-{}", leaf, i),
+                                       .system_name = "gpu2"});
+    }
     return report;
-  };
-  Database database(scratch / "zaudit.db", Database::Access::write);
-  for (const auto& [first, second] :
-       {std::pair("gpu1", "gpu2"), {"gpu1", "gpu1"}, {"gpu2", "gpu1"}, {"gpu1", "gpu2"}}) {
-    const std::array night = {seeing("leaf1", first), seeing("leaf2", second)};
+  }
+
+  void store(const char* at_first, const char* at_second, bool reversed = false) {
+    std::array night = {seeing("leaf1", at_first), seeing("leaf2", at_second)};
+    if (reversed) std::ranges::reverse(night);
     database.store({.stored_at = 1'800'000'000},
                    [&](const Database::AddReport& add) { std::ranges::for_each(night, add); });
   }
-  const std::vector<PortPeriod> periods = port_history(database, plan, "gpu1:eth0");
-  REQUIRE(periods.size() == 4);
-  CHECK(to_string(periods[0].peer) == "leaf1:swp1");
-  CHECK(periods[1].state != PortState::linked);
-  CHECK(to_string(periods[2].peer) == "leaf2:swp1");
-  CHECK(to_string(periods[3].peer) == "leaf1:swp1");
+
+  std::string peers() const {
+    std::string told;
+    for (const PortPeriod& period : port_history(database, plan, "gpu1:eth0")) {
+      told += (period.state == PortState::linked ? to_string(period.peer) : "none") + " ";
+    }
+    return told;
+  }
+};
+
+TEST_CASE("a port whose device is not collected has every neighbour that claims it") {
+  // Short tables share a list of names, and a long one has its own.
+  for (const int others : {0, 200}) {
+    ClaimedPort site{.other_neighbors = others};
+    site.store("gpu1", "gpu2");
+    site.store("gpu1", "gpu1");
+    site.store("gpu2", "gpu1", true);
+    site.store("gpu1", "gpu2");
+    CHECK(site.peers() == "leaf1:swp1 none leaf2:swp1 leaf1:swp1 ");
+    const Connection behind(site.database.path(), false);
+    CHECK(behind.number("SELECT count(*) FROM neighbor_names") == (others == 0 ? 2 : 4));
+    // As in the snapshots of the first release.
+    behind.execute("DELETE FROM neighbor_names; UPDATE snapshots SET names_digest = NULL");
+    CHECK(site.peers() == "leaf1:swp1 none leaf2:swp1 leaf1:swp1 ");
+  }
+}
+
+TEST_CASE("a table that takes the id of a pruned one does not take its names") {
+  ClaimedPort site{.other_neighbors = 100};
+  site.store("gpu2", "gpu2");
+  site.database.remove(std::vector<int64_t>{1});
+  site.store("gpu2", "gpu1");
+  CHECK(site.peers() == "leaf2:swp1 ");
 }
 
 /// Only the leaves are collected, and they see each of the host's NICs by its MAC.

@@ -99,6 +99,28 @@ TEST_CASE_FIXTURE(NewDatabase, "odd text and extreme numbers come back") {
   CHECK(database.load().devices.at(0) == report);
 }
 
+TEST_CASE_FIXTURE(NewDatabase, "a reading that only one port of many has comes back") {
+  for (const size_t rare : {0, 31, 32, 70, 99}) {
+    DeviceReport report{.device = "leaf1"};
+    report.ports.status.state = TableState::complete;
+    for (uint64_t i = 0; i < 100; ++i) {
+      report.ports.rows.push_back(
+          {.name = fmt::format("swp{}", 100 + i), .readings = {.rx_bytes = i}});
+    }
+    report.ports.rows[rare].readings.crc_errors = 7;
+    report.ports.rows[99 - rare].readings.rx_power_dbm = {-12.34};
+    store_reports(database, {report});
+    CHECK(database.load().devices.at(0) == report);
+  }
+}
+
+TEST_CASE("a lane's reading is stored with six digits") {
+  CHECK(list_json(std::vector{-0.5, 60.0, -12.34, 0.0001, 100'000.0}) ==
+        "[-0.5,60,-12.34,0.0001,100000]");
+  CHECK(list_json(std::vector{-12.3456789, 0.1 + 0.2, 1e-9, 1'234'567.0}) ==
+        "[-12.3457,0.3,1e-09,1.23457e+06]");
+}
+
 TEST_CASE_FIXTURE(NewDatabase,
                   "an unchanged table is shared, whatever its order, ages and counters") {
   const DeviceReport first = full_report("leaf1");

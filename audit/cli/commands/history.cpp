@@ -6,6 +6,7 @@
 
 #include "audit/cli/database_options.h"
 #include "audit/cli/plan_file.h"
+#include "audit/cli/until_exit.h"
 #include "audit/pipeline/port_history.h"
 #include "audit/report/history/changes.h"
 #include "audit/report/print/aligned_table.h"
@@ -173,7 +174,7 @@ Exit run_history(const Arguments& arguments) {
   std::vector<PortPeriod> periods;
   database.with_write_lock([&] {
     if (of_port) {
-      periods = port_history(database, plan_for_names(arguments, database), subject);
+      periods = port_history(database, until_exit(plan_for_names(arguments, database)), subject);
     } else if (of_device) {
       replaced = device_history(database, plan_for_names(arguments, database), subject);
     } else {
