@@ -90,16 +90,17 @@ CheckResult check_snapshot(const Plan& plan, const Snapshot& snapshot, const Dat
 Run run_of(const CheckResult& checked) {
   const AuditResult& result = checked.result;
   const SnapshotInfo& info = checked.snapshot.info;
-  Run run{.plan_digest = plan_digest(checked.plan),
-          .snapshot = info.id,
-          .plan_source = checked.plan.source,
-          .checked_at = result.checked_at,
-          .evidence_at = result.evidence_at,
-          .whole = info.whole(),
-          .scope_text = info.scope_text,
-          .acceptance = result.acceptance,
-          .verdict = result.verdict,
-          .cables = result.cables};
+  Run run{
+      .plan_digest = checked.plan_digest.empty() ? plan_digest(checked.plan) : checked.plan_digest,
+      .snapshot = info.id,
+      .plan_source = checked.plan.source,
+      .checked_at = result.checked_at,
+      .evidence_at = result.evidence_at,
+      .whole = info.whole(),
+      .scope_text = info.scope_text,
+      .acceptance = result.acceptance,
+      .verdict = result.verdict,
+      .cables = result.cables};
   for (const Finding& finding : result.findings) {
     if (finding.waiver != nullptr) continue;
     run.errors += finding.severity == Severity::error ? 1 : 0;

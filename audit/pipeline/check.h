@@ -17,7 +17,8 @@ struct CheckResult {
   AuditResult result;
   /// The history's errors that it did not measure: waived ones and those out of scope too.
   std::vector<RecordedFinding> unsettled;
-  int64_t last_run = 0;  // as in History
+  int64_t last_run = 0;     // as in History
+  std::string plan_digest;  // where it has been worked out already
 };
 
 /// Resolves and audits. Every command reaches its verdict here.

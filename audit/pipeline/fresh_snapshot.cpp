@@ -21,6 +21,7 @@ FreshSnapshot::FreshSnapshot(SnapshotInfo info, ImportRequest request)
 FreshSnapshot::FreshSnapshot(Snapshot polled) : stored_{std::move(polled)}, all_read_(true) {}
 
 void FreshSnapshot::read_saved(const ImportRequest& request) {
+  constexpr size_t kReportsAtOnce = 16;  // since waking the writer costs as much as a small one
   const auto finish = [&] {
     const std::lock_guard lock(guard_);
     all_read_ = true;
@@ -30,8 +31,10 @@ void FreshSnapshot::read_saved(const ImportRequest& request) {
     import_outputs(request, [&](DeviceReport&& report) {
       if (abandoned_) throw Error("nobody waits for the rest");
       const std::lock_guard lock(guard_);
+      stores_early_ = stores_early_ || !report.ports.rows.empty();
       stored_.snapshot.devices.push_back(std::move(report));
-      grown_.notify_one();
+      if (stores_early_ && stored_.snapshot.devices.size() % kReportsAtOnce == 0)
+        grown_.notify_one();
     });
   } catch (...) {
     finish();
@@ -43,7 +46,7 @@ void FreshSnapshot::read_saved(const ImportRequest& request) {
 const DeviceReport* FreshSnapshot::report_at(size_t position) {
   const std::vector<DeviceReport>& reports = stored_.snapshot.devices;
   std::unique_lock lock(guard_);
-  grown_.wait(lock, [&] { return all_read_ || position < reports.size(); });
+  grown_.wait(lock, [&] { return all_read_ || (stores_early_ && position < reports.size()); });
   return position < reports.size() ? &reports[position] : nullptr;
 }
 
@@ -51,15 +54,21 @@ const StoredSnapshot& FreshSnapshot::store(Database& database, const Plan& plan,
                                            const AuditOptions& options) {
   Snapshot& snapshot = stored_.snapshot;
   snapshot.info.stored_at = std::time(nullptr);
-  database.store(snapshot.info, [&](const Database::AddReport& add) {
+  const std::string digest = plan_digest(plan);
+  const auto gather = [&](const Database::AddReport& add) {
     snapshot.info.id = database.last_snapshot_id();
-    checking_ = std::async(
-        [this, &plan, &snapshot, options, reading = reading_, reader = database.second_reader()] {
-          if (snapshot.info.whole())
-            night_before_ = read_night_before(plan, snapshot.info.id, reader);
-          if (reading.valid()) reading.get();
-          return check_snapshot(plan, snapshot, reader, options, night_before_.get());
-        });
+    checking_ = std::async([this, &plan, &snapshot, options, digest, reading = reading_,
+                            reader = database.second_reader()] {
+      if (snapshot.info.whole()) night_before_ = read_night_before(plan, snapshot.info.id, reader);
+      if (reading.valid()) reading.get();
+      // The very first has no history, so its check need not wait for the writer's lock.
+      CheckResult checked =
+          snapshot.info.id == 1
+              ? check_snapshot(plan, snapshot, History(), options)
+              : check_snapshot(plan, snapshot, reader, options, night_before_.get());
+      checked.plan_digest = digest;
+      return checked;
+    });
     for (size_t position = 0; const DeviceReport* report = report_at(position); ++position) {
       stored_.tally.add(*report);
       add(*report);
@@ -67,7 +76,8 @@ const StoredSnapshot& FreshSnapshot::store(Database& database, const Plan& plan,
     if (!reading_.valid()) return;
     reading_.get();
     stored_.tally.refuse_if_useless();
-  });
+  };
+  database.store(snapshot.info, gather, &plan, digest);
   return stored_;
 }
 

@@ -4,6 +4,7 @@
 #include <condition_variable>
 #include <future>
 #include <mutex>
+#include <thread>
 
 #include "audit/pipeline/baseline_search.h"
 #include "audit/pipeline/check.h"
@@ -37,6 +38,9 @@ class FreshSnapshot {
   std::mutex guard_;  // of the reports, until all are read
   std::condition_variable grown_;
   bool all_read_ = false;
+  // Neighbours alone are stored in about the time that their check takes, so with two cores it is
+  // quickest to read all of them first.
+  bool stores_early_ = std::thread::hardware_concurrency() > 2;
 
   // Last, so that both threads have ended before the rest is destroyed.
   std::shared_future<void> reading_;  // of saved output only

@@ -11,7 +11,9 @@ Exit run_check(const Arguments& arguments) {
   const Plan& plan = until_exit(load_plan_to_check(arguments));
   const CheckOptions check = read_check_options(arguments, plan);
   Database database = open_database(arguments, Database::Access::update);
-  return check_and_report(check, plan, until_exit(database.load(id)), database);
+  const Snapshot& snapshot = until_exit(database.load(id));
+  return report_check(check, until_exit(check_snapshot(plan, snapshot, database, check.audit)),
+                      database);
 }
 
 }  // namespace
