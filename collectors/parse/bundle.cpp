@@ -3,6 +3,7 @@
 #include "base/error.h"
 #include "base/strings.h"
 #include "collectors/parse/dump.h"
+#include "collectors/parse/output_limits.h"
 #include "collectors/parse/read_output.h"
 
 namespace zaudit {
@@ -22,6 +23,8 @@ void read_bundle(const Output& output, DeviceReport& report) {
     throw Error("the bundle is from a newer zaudit");
   }
   std::vector<DeviceReport> parts = {read_bundle_notes(output.json["notes"].string())};
+  const Timestamp captured_at = output.json["captured_at"].integer().value_or(0);
+  check_time(captured_at);
   const Text device = parts.front().device;
   for (const JsonValue command : output.json["commands"].items()) {
     if (command["read"].boolean() != true) continue;
@@ -29,7 +32,7 @@ void read_bundle(const Output& output, DeviceReport& report) {
     for (const JsonValue line : command["reply"].items()) reply.append(line.string()) += '\n';
     if (contains(reply, kBundleKey)) throw Error("the bundle holds another bundle");
     const Origin origin{.command = std::string(command["asked"].string()),
-                        .captured_at = output.json["captured_at"].integer().value_or(0)};
+                        .captured_at = captured_at};
     for (DeviceReport& part : read_output(std::move(reply), origin)) {
       // The notes tell of each failure.
       for (TableStatus* status : statuses_of(part)) {

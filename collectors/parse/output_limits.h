@@ -21,6 +21,8 @@ constexpr size_t kMostBracketsAndCommas = 8'000'000;
 
 /// `field` names the text in the message, and chooses between the two limits.
 void check_text_length(Field field, std::string_view text);
+/// Times are added and subtracted, which must not overflow.
+void check_time(Timestamp time);
 void check_line_count(std::string_view text);
 void check_line_length(size_t bytes);
 /// Bounds the tree that JSON or XML would be parsed into, which takes many times their size.
@@ -28,7 +30,8 @@ void check_tree_size(std::string_view text);
 /// `rows` says what they are: "neighbours".
 void check_row_count(size_t count, std::string_view rows, size_t most = kMostRows);
 
-/// Checks the names, the descriptions, the rows of each table and the neighbours of each port.
+/// Checks the names, the descriptions, the times, the rows of each table and the neighbours of each
+/// port.
 void check_limits(const DeviceReport& report);
 
 }  // namespace zaudit

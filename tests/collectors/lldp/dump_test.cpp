@@ -79,6 +79,8 @@ TEST_CASE("a cut or altered dump is not collected, and says why") {
            {R"("rows")", R"("other")", "lacks its state, its time or its rows"},
            {R"("complete")", R"("whole")", R"("state" cannot be "whole")"},
            {R"("mtu": 0)", R"("sampled_at": -1)", R"("sampled_at" cannot be "-1")"},
+           {R"("mtu": 0)", R"("sampled_at": 9223372036854775807)", "the years 0 to 9999"},
+           {R"("mtu": 0)", R"("link_state_at": 253402300800)", "the years 0 to 9999"},
            {R"("mtu": 0)", R"("mtu": -1)",
             R"(row 1 of the dump's "ports", "mtu" cannot be "-1")"}}) {
     std::string altered = text;
@@ -93,6 +95,16 @@ TEST_CASE("a cut or altered dump is not collected, and says why") {
       read_dump_text(R"({"zaudit_dump": 1, "routes": {"state": "complete", "rows": []}})");
   CHECK(routes_alone.routes.status.state == TableState::complete);
   CHECK(routes_alone.neighbors.status.state == TableState::absent);
+}
+
+TEST_CASE("a bundle with a time that no clock gives is refused") {
+  for (const std::string time : {"-9223372036854775808", "9223372036854775807"}) {
+    const DeviceReport report = read_dump_text(
+        R"({"zaudit_bundle": 1, "captured_at": )" + time +
+        R"(, "notes": "{\"zaudit_dump\": 1, \"neighbors\": {\"state\": \"partial\", \"rows\": []}}"})");
+    CHECK(report.neighbors.status.state == TableState::failed);
+    CHECK_HAS(report.neighbors.status.reason, "the time " + time + " is outside the limit");
+  }
 }
 
 }  // namespace
