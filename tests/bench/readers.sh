@@ -28,10 +28,10 @@ check_rows() {
 echo "| Format | $small rows | $large rows | Growth | Memory | Growth |"
 echo "|---|--:|--:|--:|--:|--:|"
 for kind in neighbors ports pci addresses bgp routes route_rules arp macs infiniband ib_readings ib_adapters; do
-  status=3 # no device gives its neighbours
-  [[ $kind != neighbors && $kind != ib_adapters ]] || status=0
   while read -r _ template _ short long; do
     [[ $template =~ ${1:-.} ]] || continue
+    status=3 # no device gives its neighbours
+    [[ $kind != neighbors && $kind != ib_adapters && $template != zaudit-dump/full ]] || status=0
     rm -rf "$small" "$large" ./*.rounds
     write_input "$small" "${short:-1000}" "$template"
     write_input "$large" "${long:-10000}" "$template"

@@ -53,13 +53,14 @@ void read_junos_macs(const Output& output, DeviceReport& report) {
   Table<MacEntry>& table = start_entries(report.macs);
   const TreeNode root = TreeNode::find(output, "l2ng-l2ald-rtb-macdb");
   for (const TreeNode& vlan : root.all("l2ng-l2ald-mac-entry-vlan")) {
+    const auto id = entry_vlan(vlan["l2ng-l2-vlan-id"].text());
     for (const TreeNode& row : vlan.all("l2ng-mac-entry")) {
       // D is dynamic, and R was learned by another switch.
       const Text flags = row["l2ng-l2-mac-flags"].text();
       add_entry(table,
                 {.port = row["l2ng-l2-mac-logical-interface"].text(),
                  .mac = row["l2ng-l2-mac-address"].text(),
-                 .vlan = entry_vlan(vlan["l2ng-l2-vlan-id"].text()),
+                 .vlan = id,
                  .state = contains(flags, "D") && !contains(flags, "R") ? EntryState::learned
                                                                         : EntryState::fixed});
     }
