@@ -35,27 +35,28 @@ void BulkInsert::add(std::initializer_list<Cell> key, std::span<const Cell> rest
   cells_.insert(cells_.end(), key);
   cells_.insert(cells_.end(), rest.data(), rest.data() + rest.size());
   if (cells_.size() < kRowsPerInsert * columns_.size()) return;
-  if (note_used_columns() || !batch_) batch_.emplace(connection_, sql_for(kRowsPerInsert));
+  note_used_columns();
+  if (!batch_) batch_.emplace(connection_, sql_for(kRowsPerInsert));
   insert(*batch_);
 }
 
 void BulkInsert::flush() {
   if (cells_.empty()) return;
-  if (note_used_columns()) batch_.reset();
+  note_used_columns();
   Statement rest(connection_, sql_for(cells_.size() / columns_.size()));
   insert(rest);
 }
 
-bool BulkInsert::note_used_columns() {
-  const size_t before = used_.size();
+void BulkInsert::note_used_columns() {
   for (size_t column = 0; column < columns_.size(); ++column) {
     const auto place = std::ranges::lower_bound(used_, column);
     if (place != used_.end() && *place == column) continue;
     size_t at = column;
     while (at < cells_.size() && cells_[at] == kNullCell) at += columns_.size();
-    if (at < cells_.size()) used_.insert(place, column);
+    if (at >= cells_.size()) continue;
+    used_.insert(place, column);
+    batch_.reset();
   }
-  return used_.size() > before;
 }
 
 void BulkInsert::insert(Statement& statement) {

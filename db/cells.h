@@ -44,8 +44,8 @@ class BulkInsert {
   void flush();
 
  private:
-  /// Returns whether any column has its first value.
-  bool note_used_columns();
+  /// Drops the batch's statement where it lacks one of them.
+  void note_used_columns();
   void insert(Statement& statement);
   std::string sql_for(size_t rows) const;
 

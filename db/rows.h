@@ -118,7 +118,7 @@ void append_cells(const Row& row, StringWriter& strings, std::vector<Cell>& cell
   fields(row, [&]<class Value>(Field field, const Value& value) {
     Cell cell = kNullCell;
     if constexpr (std::same_as<Value, Text>) {
-      cell = field.is_unique ? strings.id_of(value) : strings.id_of_shared(value);
+      cell = field.is_unique ? strings.id_of(value) : to_cell(value, strings);
     } else {
       cell = to_cell(value, strings);
     }
