@@ -61,6 +61,10 @@ int64_t Connection::number(const std::string& sql) const {
   return query.next() ? query.integer(0) : 0;
 }
 
+bool Connection::has_table(std::string_view name) const {
+  return Statement(*this, "SELECT 1 FROM sqlite_schema WHERE name = ?").with(name).next();
+}
+
 int64_t Connection::last_id() const {
   return sqlite3_last_insert_rowid(handle());
 }

@@ -28,6 +28,7 @@ class Connection {
   void execute(const std::string& sql) const;
   /// The first column of a query's first row; 0 where there is none.
   int64_t number(const std::string& sql) const;
+  bool has_table(std::string_view name) const;
   int64_t last_id() const;
 
   /// The file's first bytes, read without a lock and without recovering any journal.

@@ -10,13 +10,11 @@
 namespace zaudit {
 namespace {
 
-constexpr std::string_view kJsonNull = "null";
-constexpr size_t kMostBytesPerCell = 32;
 constexpr size_t kMostContentColumns = 63;  // each has a bit in `string_columns`
 
 char* put_cell(char* out, Cell cell, Column::Type type) {
   if (cell == kNullCell) return std::ranges::copy(kJsonNull, out).out;
-  char* const end = out + kMostBytesPerCell;
+  char* const end = out + kMostBytesPerNumber;
   return type == Column::Type::real ? std::to_chars(out, end, std::bit_cast<double>(cell)).ptr
                                     : std::to_chars(out, end, cell).ptr;
 }
@@ -65,7 +63,7 @@ ContentWriter::ContentWriter(const Connection& connection, Columns columns)
       find_(connection, "SELECT id, cells FROM contents WHERE digest = ? AND string_columns = ?"),
       add_(connection,
            "INSERT INTO contents (digest, string_columns, row_count, cells) VALUES (?, ?, ?, ?)"),
-      line_((width() + 1) * (kMostBytesPerCell + 1), '\0') {
+      line_((width() + 1) * (kMostBytesPerNumber + 1), '\0') {
   for (size_t i = 0; i < width(); ++i) {
     if (columns_[i].type == Column::Type::string_id) string_columns_ |= int64_t{1} << i;
   }

@@ -12,23 +12,26 @@
 namespace zaudit {
 namespace {
 
+std::string_view sql_type(const Column& column) {
+  constexpr std::array kTypes = {"INTEGER", "REAL", "TEXT", "INTEGER REFERENCES strings"};
+  return kTypes.at(static_cast<size_t>(column.type));
+}
+
 std::string missing_columns(const Connection& connection, std::string_view table,
                             const Columns& columns) {
-  constexpr std::array kTypes = {"INTEGER", "REAL", "TEXT", "INTEGER REFERENCES strings"};
   std::vector<std::string> present;
   Statement names(connection, "SELECT name FROM pragma_table_info(?)");
   for (names.with(table); names.next();) present.emplace_back(names.text(0));
   std::vector<std::string> missing;
   for (const Column& column : columns) {
     if (std::ranges::count(present, column.name) > 0) continue;
-    missing.push_back(
-        fmt::format(R"("{}" {})", column.name, kTypes.at(static_cast<size_t>(column.type))));
+    missing.push_back(fmt::format(R"("{}" {})", column.name, sql_type(column)));
   }
   if (missing.empty()) return "";
   if (present.empty()) {
     return fmt::format(
         "CREATE TABLE {} (snapshot INTEGER REFERENCES snapshots, report INTEGER, "
-        "position INTEGER, {}, PRIMARY KEY (snapshot, report, position)) WITHOUT ROWID;",
+        "bundle INTEGER, {}, PRIMARY KEY (snapshot, report, bundle));",
         table, fmt::join(missing, ", "));
   }
   std::string sql;
@@ -150,6 +153,12 @@ struct ViewedTable {
   bool has_ages = false;
 };
 
+/// The item for the row `r` in the bundle `m`.
+std::string reading_sql(const Column& column) {
+  return fmt::format(R"(CAST(json_extract(m."{}", '$[' || (r.position % {}) || ']') AS {}))",
+                     column.name, kRowsPerBundle, sql_type(column));
+}
+
 std::string table_view(const ViewedTable& table) {
   const std::vector<std::string_view> first = split_words(table.first_columns);
   const auto released = [&](std::string_view name) { return std::ranges::count(first, name) > 0; };
@@ -157,21 +166,21 @@ std::string table_view(const ViewedTable& table) {
   view.add_device();
   view.add_inner("position", "e.key");
   view.add_cells(table.lasting);
-  view.add_columns(table.readings, "m");
+  for (const Column& column : table.readings) view.add(column.in_view, reading_sql(column));
   if (table.has_ages) view.add("age_seconds", "json_extract(c.ages, '$[' || r.position || ']')");
   if (released("captured_at") || first.empty()) view.add("captured_at", "c.captured_at");
   if (released("uptime_seconds")) view.add("uptime_seconds", kUptimeSql);
   if (released("sampled_at")) {
     view.drop("sampled_at");
-    view.add("sampled_at", "coalesce(m.sampled_at, c.captured_at)");
+    view.add("sampled_at", fmt::format("coalesce({}, c.captured_at)", reading_sql({"sampled_at"})));
   }
   view.begin_with(fmt::format("snapshot device {}", table.first_columns));
   std::string joins(kHoldersSql);
   if (!table.readings.empty()) {
     joins += fmt::format(
-        "\nLEFT JOIN {} m ON (m.snapshot, m.report, m.position) = (c.snapshot, c.report, "
-        "r.position)",
-        readings_table(table.kind));
+        "\nLEFT JOIN {} m ON (m.snapshot, m.report, m.bundle) = (c.snapshot, c.report, "
+        "r.position / {})",
+        readings_table(table.kind), kRowsPerBundle);
   }
   return view.sql(held_contents(fmt::format("kind = '{}'", name_of(table.kind))) + kContentRowsSql,
                   joins);
@@ -230,7 +239,7 @@ std::string missing_schema(const Connection& connection) {
       missing_columns(connection, "reports", columns_of<DeviceReport>({}, kAllFields)) +
       missing_columns(connection, "captures", columns_of<TableStatus>({}, kStatusFields)) +
       missing_columns(connection, "snapshots", {{"names_digest", Column::Type::text}});
-  if (connection.number("SELECT count(*) FROM sqlite_schema WHERE name = 'neighbor_names'") == 0) {
+  if (!connection.has_table("neighbor_names")) {
     // `content` is no reference, since the names must not keep their table from being pruned.
     // `batch` is the first of the tables that were listed together.
     sql +=
@@ -247,7 +256,7 @@ std::string missing_schema(const Connection& connection) {
   for_each_table([&]<class Row>(TableKind kind, const TableSpec<Row>& spec, auto) {
     const ViewedTable table{kind, spec.first_columns, columns_of<Row>(), reading_columns<Row>(),
                             HasAge<Row>};
-    sql += missing_columns(connection, readings_table(kind), table.readings);
+    sql += missing_columns(connection, readings_table(kind), bundle_columns({}, table.readings));
     require_view(spec.view, table_view(table));
   });
   require_view("devices", devices_view());

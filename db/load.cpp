@@ -131,19 +131,17 @@ class SnapshotReader {
 
   template <class Row>
   void read_readings(TableKind kind, Table<Row> DeviceReport::* member) {
-    if (reading_columns<Row>().empty()) return;
-    const Columns columns = reading_columns<Row>({{"report"}, {"position"}});
-    each_row(columns, readings_table(kind), among("report"), [&](const Statement& readings) {
-      Row& row = row_at((report_at(cells_[0]).*member).rows, cells_[1]);
-      int column = 2;
-      kReadingFields(row, [&]<class Value>(Field, Value& value) {
-        if constexpr (kIsList<Value>) {
-          if (cells_[column] != kNullCell) read_list(readings.text(column), value);
-        } else {
-          from_cell(cells_[column], value, strings_);
-        }
-        ++column;
-      });
+    const Columns readings = reading_columns<Row>();
+    if (readings.empty()) return;
+    const Columns columns = bundle_columns({{"report"}, {"bundle"}}, readings);
+    std::vector<std::string_view> arrays(readings.size());
+    each_row(columns, readings_table(kind), among("report"), [&](const Statement& bundle) {
+      std::vector<Row>& rows = (report_at(cells_[0]).*member).rows;
+      for (int i = 0; i < std::ssize(arrays); ++i) arrays[i] = bundle.text(2 + i);
+      auto position = static_cast<int64_t>(cells_[1] * kRowsPerBundle);
+      while (!std::ranges::all_of(arrays, &std::string_view::empty)) {
+        take_readings(arrays, row_at(rows, position++));
+      }
     });
   }
 

@@ -6,6 +6,7 @@
 
 #include "base/strings.h"
 #include "db/declared_schema.h"
+#include "db/readings.h"
 
 namespace zaudit {
 namespace {
@@ -82,6 +83,7 @@ void migrate(const Connection& connection, std::span<const std::string_view> ste
   if (version > 0) refuse_damaged_file(connection);
   for (const std::string_view step : steps.subspan(version)) connection.execute(std::string(step));
   connection.execute(missing_schema(connection));
+  bundle_old_readings(connection);
   connection.execute(fmt::format("PRAGMA application_id = {}; PRAGMA user_version = {}",
                                  kApplicationId, steps.size()));
   transaction.commit();

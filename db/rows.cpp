@@ -1,29 +1,28 @@
 #include "db/rows.h"
 
-#include <fmt/format.h>
+#include <fmt/compile.h>
 
 #include <array>
 
 namespace zaudit {
 
-std::string list_item(const Text& item) {
-  std::string json = "\"";
+void append_list_item(std::string& json, const Text& item) {
+  json += '"';
   for (const char c : item.view()) {
     const bool plain = static_cast<uint8_t>(c) >= ' ' && c != '"' && c != '\\' && c != ',';
     json += plain ? std::string(1, c) : fmt::format("\\u{:04x}", static_cast<int>(c));
   }
-  return json + '"';
+  json += '"';
 }
 
-std::string list_item(double item) {
-  std::array<char, 16> text{};
-  char* const first = text.data();
+void append_list_item(std::string& json, double item) {
   constexpr int kDigits = 6;
+  std::array<char, kMostBytesPerNumber> text{};
+  char* const first = text.data();
   // Most readings are that short already, and rounding is slow.
-  auto written = std::to_chars(first, first + kDigits, item, std::chars_format::fixed);
-  if (written.ec != std::errc())
-    written = std::to_chars(first, first + text.size(), item, std::chars_format::general, kDigits);
-  return {first, written.ptr};
+  char* end = fmt::format_to(first, FMT_COMPILE("{}"), item);
+  if (end - first > kDigits) end = fmt::format_to(first, "{:.{}g}", item, kDigits);
+  json += std::isfinite(item) ? std::string_view(first, end) : kJsonNull;
 }
 
 void read_list_item(std::string_view json, Text& item) {

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <fmt/format.h>
+
 #include <bit>
 #include <charconv>
 #include <cmath>
@@ -33,34 +35,51 @@ Columns columns_of(Columns key = {}, Fields fields = {},
   return key;
 }
 
+constexpr std::string_view kJsonNull = "null";
+constexpr size_t kMostBytesPerNumber = 32;
+
 // One item of a list, as JSON that holds no comma. Decimals have six digits: more than any module
 // measures.
-std::string list_item(const Text& item);
-std::string list_item(double item);
-std::string list_item(std::integral auto item) {
-  return std::to_string(item);
+void append_list_item(std::string& json, const Text& item);
+void append_list_item(std::string& json, double item);
+void append_list_item(std::string& json, std::integral auto item) {
+  const fmt::format_int digits(item);
+  json.append(digits.data(), digits.size());
 }
 void read_list_item(std::string_view json, Text& item);
 void read_list_item(std::string_view json, auto& item) {
   std::from_chars(json.data(), json.data() + json.size(), item);
 }
 
-/// Passes on each item of a flat JSON array that zaudit wrote.
-void for_each_list_item(std::string_view array, const auto& visit) {
-  if (array.size() <= 2) return;
-  for (array.remove_prefix(1); !array.empty();) {
-    const size_t end = std::min(array.find(','), array.size() - 1);
-    visit(array.substr(0, end));
-    array.remove_prefix(end + 1);
-  }
+/// Takes the first item from what is left of a JSON array that zaudit wrote, which is then empty if
+/// that was the last. An item may be a list of numbers.
+inline std::string_view take_list_item(std::string_view& array) {
+  size_t end = array.size() > 1 && array[1] == '[' ? array.find(']') : 1;
+  while (end < array.size() - 1 && array[end] != ',') ++end;
+  const std::string_view item = array.substr(1, end - 1);
+  array = end < array.size() - 1 ? array.substr(end) : std::string_view();
+  return item;
 }
 
-/// Empty for an empty list.
+void for_each_list_item(std::string_view array, const auto& visit) {
+  if (array.size() <= 2) return;
+  while (!array.empty()) visit(take_list_item(array));
+}
+
+/// Appends nothing for an empty list.
+template <class Item>
+void append_list(std::string& json, const std::vector<Item>& list) {
+  for (const Item& item : list) {
+    json += &item == list.data() ? '[' : ',';
+    append_list_item(json, item);
+  }
+  if (!list.empty()) json += ']';
+}
+
 template <class Item>
 std::string list_json(const std::vector<Item>& list) {
   std::string json;
-  for (const Item& item : list) json.append(json.empty() ? "[" : ",").append(list_item(item));
-  if (!json.empty()) json += ']';
+  append_list(json, list);
   return json;
 }
 

@@ -3,25 +3,13 @@
 #include <algorithm>
 #include <string>
 
-#include "db/rows.h"
+#include "db/readings.h"
 #include "model/observed/device_report.h"
 
 // What writing a snapshot, reading it and its views agree on. A device is a row of `reports`, and
 // each of its tables a row of `captures`. A table's lasting fields are a content. Of its changing
-// fields, ages are one JSON array in `captures`, and the rest a row each of KIND_readings.
+// fields, ages are one JSON array in `captures`, and the rest are its readings.
 namespace zaudit {
-
-template <class Row>
-concept HasAge = requires(Row row) { row.age_seconds; };
-
-constexpr auto kReadingFields = []<class Row>(Row& row, auto&& visit) {
-  kChangingFields(row, [&](Field field, auto& value) {
-    if constexpr (HasAge<Row>) {
-      if (static_cast<const void*>(&value) == &row.age_seconds) return;
-    }
-    visit(field, value);
-  });
-};
 
 constexpr auto kStatusFields = [](auto& status, auto&& visit) {
   visit("state", status.state);
@@ -53,14 +41,5 @@ inline size_t neighbor_name_column() {
 /// The reports at these positions, which rise.
 std::vector<DeviceReport> read_some_reports(StringReader& strings, int64_t snapshot,
                                             std::vector<int64_t> positions);
-
-inline std::string readings_table(TableKind kind) {
-  return std::string(name_of(kind)) + "_readings";
-}
-
-template <class Row>
-Columns reading_columns(Columns key = {}) {
-  return columns_of<Row>(std::move(key), kReadingFields, Column::Type::text);
-}
 
 }  // namespace zaudit

@@ -36,8 +36,7 @@ class SnapshotWriter {
         neighbor_names_(connection, "neighbor_names", {{"content"}, {"names"}, {"batch"}}) {
     for_each_table([&]<class Row>(TableKind kind, const TableSpec<Row>&, auto) {
       contents_.emplace_back(connection, columns_of<Row>());
-      readings_.emplace_back(connection, readings_table(kind),
-                             reading_columns<Row>({{"snapshot"}, {"report"}, {"position"}}));
+      readings_.emplace_back(connection, kind, reading_columns<Row>());
     });
   }
 
@@ -72,7 +71,7 @@ class SnapshotWriter {
     list_neighbor_names();
     strings_.flush();
     for (BulkInsert* table : {&scopes_, &reports_, &captures_, &neighbor_names_}) table->flush();
-    for (BulkInsert& table : readings_) table.flush();
+    for (ReadingsWriter& table : readings_) table.flush();
     return report_;
   }
 
@@ -164,21 +163,10 @@ class SnapshotWriter {
   }
 
   template <class Row>
-  void add_readings(const std::vector<Row>& rows, BulkInsert& table) {
-    for (size_t position = 0; position < rows.size(); ++position) {
-      cells_.clear();
-      bool stated = false;
-      kReadingFields(rows[order_[position]], [&]<class Value>(Field, const Value& value) {
-        stated = stated || is_stated(value);
-        Cell cell = kNullCell;
-        if constexpr (kIsList<Value>) {
-          cell = table.text(list_json(value));
-        } else {
-          cell = to_cell(value, strings_);
-        }
-        cells_.push_back(cell);
-      });
-      if (stated) table.add({snapshot_, report_, static_cast<Cell>(position)}, cells_);
+  void add_readings(const std::vector<Row>& rows, ReadingsWriter& table) {
+    for (size_t position = 0; table.has_columns() && position < rows.size(); ++position) {
+      table.go_to(snapshot_, report_, position);
+      table.add(rows[order_[position]]);
     }
   }
 
@@ -191,9 +179,9 @@ class SnapshotWriter {
   ContentWriter name_lists_;
   BulkInsert neighbor_names_;
   std::vector<Cell> unlisted_tables_;
-  std::vector<Cell> unlisted_names_;  // in those
-  std::string names_;                 // of the reports so far
-  std::deque<BulkInsert> readings_;   // by TableKind
+  std::vector<Cell> unlisted_names_;     // in those
+  std::string names_;                    // of the reports so far
+  std::deque<ReadingsWriter> readings_;  // by TableKind
   std::deque<ContentWriter> contents_;
   std::vector<Cell> cells_;
   std::vector<RunOfRows> runs_;

@@ -305,7 +305,7 @@ TEST_CASE_FIXTURE(NewDatabase, "a list comes back exactly, and is JSON to SQL") 
 TEST_CASE_FIXTURE(NewDatabase, "a file gains the tables, columns and views that it lacks") {
   const std::string schema = "SELECT name FROM sqlite_schema ORDER BY 1";
   const std::string whole = query(path, schema);
-  for (const char* loss : {"DROP VIEW neighbors", "DROP VIEW ports", "DROP TABLE ports_readings",
+  for (const char* loss : {"DROP VIEW neighbors", "DROP VIEW ports", "DROP TABLE readings_of_ports",
                            "ALTER TABLE captures DROP COLUMN scope"}) {
     query(path, loss);
   }
