@@ -89,6 +89,12 @@ class Database {
   /// No sample of a pruned snapshot is later than this.
   Timestamp pruned_until() const;
 
+  /// Bytes that spare a later check the reading of a snapshot, under a key for all that they depend
+  /// on. Only two snapshots keep theirs. Empty where there are none, or they are damaged.
+  std::string packed_samples(int64_t snapshot, std::string_view key) const;
+  std::string packed_samples_key(int64_t snapshot) const;
+  void keep_packed_samples(int64_t snapshot, std::string_view key, std::string_view bytes);
+
   /// Stores a run with its findings, and its plan unless one with `run.plan_digest` is there.
   /// Returns its id.
   int64_t record(const Run& run, const Plan& plan, const FindingRows& findings,

@@ -246,6 +246,11 @@ std::string missing_schema(const Connection& connection) {
         "CREATE TABLE neighbor_names (content INTEGER PRIMARY KEY, names INTEGER REFERENCES "
         "contents, batch INTEGER);";
   }
+  if (!connection.has_table("packed_samples")) {
+    sql +=
+        "CREATE TABLE packed_samples (snapshot INTEGER PRIMARY KEY REFERENCES snapshots, key TEXT, "
+        "digest TEXT, bytes BLOB);";
+  }
   std::string views;  // last, since each new column makes SQLite read all of them again
   Statement stored(connection, "SELECT 1 FROM sqlite_schema WHERE sql = ?");
   const auto require_view = [&](std::string_view name, std::string_view query) {

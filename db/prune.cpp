@@ -65,7 +65,7 @@ void Database::remove(std::span<const int64_t> snapshots) {
   Transaction transaction(connection, Transaction::Kind::write);
   refuse_damaged_file(connection);
   const std::string listed = fmt::to_string(fmt::join(snapshots, ","));
-  std::vector<std::string> tables{"scopes", "reports", "captures", "samples"};
+  std::vector<std::string> tables{"scopes", "reports", "captures", "samples", "packed_samples"};
   for_each_table([&]<class Row>(TableKind kind, const TableSpec<Row>&, auto) {
     if (!reading_columns<Row>().empty()) tables.push_back(readings_table(kind));
   });

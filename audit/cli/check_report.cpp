@@ -68,6 +68,7 @@ Exit report_check(const CheckOptions& check, CheckResult& checked, Database& dat
     run.webhook = post.delivery;
     if (!database.writable()) return;
     run.id = database.record(run, checked.plan, changes.open(), checked.result.waived_faults);
+    leave_samples(checked, run, database);
   });
   if (!post.body.empty()) deliver(check.webhook, post.body, run, database);
   turn = Descriptor();

@@ -6,8 +6,8 @@
 #include <ranges>
 
 #include "audit/pipeline/fabric_index.h"
+#include "audit/pipeline/night_samples.h"
 #include "base/sort_unique.h"
-#include "db/snapshot_parts.h"
 #include "rules/resolve/device_identity.h"
 #include "rules/resolve/evidence_age.h"
 
@@ -31,41 +31,51 @@ bool is_earlier_sample(const PortSample& before, const PortSample& now) {
   return before.at < now.at && !copied;
 }
 
-/// The search for one port's baselines. There is one for each port, so it holds little.
-struct CounterSearch {
-  PortId port = kNone;
-  std::array<const PortSample*, kCounters.size()> latest{};
-  std::array<const PortSample*, kCounters.size()> audited{};
+/// The search for the baseline of one counter of one port.
+struct BaselineSearch {
+  size_t counter = 0;  // in kCounters
+  const PortSample* latest = nullptr;
+  const PortSample* audited = nullptr;
 
   bool offer(const PortSample* sample, const PortSample& now) {
-    if (!is_earlier_sample(*sample, now)) return false;
+    const std::optional<uint64_t>& count = sample->counts[counter];
+    if (!count) return false;
     bool taken = false;
     const auto keep_later = [&](const PortSample*& held) {
       if (sample->latest_time() <= time_to_beat(held)) return;
       held = sample;
       taken = true;
     };
-    for (size_t i = 0; i < kCounters.size(); ++i) {
-      if (!now.counts[i] || !sample->counts[i]) continue;
-      keep_later(latest[i]);
-      // A count may differ only because other tools answered, but fewer tools never raise it.
-      const bool alike = sample->formats == now.formats || sample->counts[i] == now.counts[i] ||
-                         (sample->counts[i] < now.counts[i] && !lacks_format_of(*sample, now));
-      if (sample->audited && alike) keep_later(audited[i]);
-    }
+    keep_later(latest);
+    // A count may differ only because other tools answered, but fewer tools never raise it.
+    const bool alike = count == now.counts[counter] || sample->formats == now.formats ||
+                       (count < now.counts[counter] && !lacks_format_of(*sample, now));
+    if (sample->audited && alike) keep_later(audited);
     return taken;
   }
 
   /// The audited sample, unless the count has begun anew since.
-  const PortSample* baseline(size_t i, const Plan& plan, const Fabric& fabric) const {
-    const PortSample* first = audited[i];
-    const PortSample* last = latest[i];
-    if (first == nullptr || first == last) return last;
-    const bool unbroken = !last->no_link &&
-                          (first->counts[i] <= last->counts[i] ||
-                           last->formats != sample_of(plan, fabric, port).formats) &&
-                          is_same_link(*first, *last) && !has_restarted(*first, *last, 0);
-    return unbroken ? first : last;
+  const PortSample* baseline(const Plan& plan, const Fabric& fabric, PortId port) const {
+    if (audited == nullptr || audited == latest) return latest;
+    const bool unbroken = !latest->no_link &&
+                          (audited->counts[counter] <= latest->counts[counter] ||
+                           latest->formats != counts_of(plan, fabric, port).formats) &&
+                          is_same_link(*audited, *latest) && !has_restarted(*audited, *latest, 0);
+    return unbroken ? audited : latest;
+  }
+};
+
+/// The searches for the counters that one port has.
+struct CounterSearch {
+  PortId port = kNone;
+  Timestamp sampled_at = 0;
+  std::span<BaselineSearch> baselines;
+
+  bool offer(const PortSample* sample, const PortSample& now) const {
+    if (!is_earlier_sample(*sample, now)) return false;
+    bool taken = false;
+    for (BaselineSearch& search : baselines) taken |= search.offer(sample, now);
+    return taken;
   }
 };
 
@@ -102,10 +112,12 @@ struct WantedTimes {
 class SampleSearch {
  public:
   SampleSearch(const Plan& plan, const Fabric& fabric) : plan_(plan), fabric_(fabric) {
+    // The searches point into it, so it must never move. Room that stays unused is never touched.
+    baselines_.reserve(kCounters.size() * fabric.ports.size());
     for (PortId port = 0; port < fabric.ports.size(); ++port) {
       const bool planned = port < plan.ports.size();
       if (planned && fabric.states[plan.ports[port].cable] == CableState::out_of_scope) continue;
-      if (is_sampled(plan, fabric, port)) counters_.push_back({port});
+      if (is_sampled(plan, fabric, port)) add_counter_search(port);
       if (planned && is_newly_silent(fabric, port)) {
         hearings_.push_back(
             {port, fabric.neighbors_at(port), fabric.neighbors_at(fabric.ports[port].peer)});
@@ -158,6 +170,24 @@ class SampleSearch {
     return taken;
   }
 
+  /// The same, for the samples that an audited snapshot has left.
+  bool offer(const std::shared_ptr<const NightSamples>& night) {
+    taken_->nights.push_back(night);
+    bool taken = false;
+    for (const CounterSearch& search : counters_) {
+      if (const PortSample* sample = night->counters_of(fabric_, search.port)) {
+        taken |= search.offer(sample, counts_of(plan_, fabric_, search.port));
+      }
+    }
+    for (HearingSearch& search : hearings_) {
+      if (const auto sample = night->neighbor_sample_of(search.port)) {
+        taken |= offer_to(search, *sample);
+      }
+    }
+    note_wanted_times();
+    return taken;
+  }
+
   /// The samples spell their ports as the device or another plan did, so they are resolved too.
   void offer(std::span<const PortSample> samples, bool all_audited) {
     std::map<Text, std::map<Text, std::vector<const PortSample*>>> by_name;
@@ -191,10 +221,10 @@ class SampleSearch {
   EarlierSamples finish() const {
     EarlierSamples found;
     for (const CounterSearch& search : counters_) {
-      for (size_t i = 0; i < kCounters.size(); ++i) {
-        if (search.latest[i] == nullptr) continue;
-        found.baselines.set(plan_, fabric_, search.port, kCounters[i],
-                            {taken_, search.baseline(i, plan_, fabric_)});
+      for (const BaselineSearch& one : search.baselines) {
+        if (one.latest == nullptr) continue;
+        found.baselines.set(plan_, fabric_, search.port, kCounters[one.counter],
+                            {taken_, one.baseline(plan_, fabric_, search.port)});
       }
     }
     for (const HearingSearch& search : hearings_) {
@@ -206,16 +236,30 @@ class SampleSearch {
   }
 
  private:
+  /// What the searches, and then the baselines, point to.
+  struct TakenSamples {
+    std::deque<PortSample> copies;
+    std::vector<std::shared_ptr<const NightSamples>> nights;
+  };
+
+  void add_counter_search(PortId port) {
+    const size_t first = baselines_.size();
+    for (size_t i = 0; i < kCounters.size(); ++i) {
+      if (fabric_.ports[port].facts->readings.*kCounters[i]) baselines_.push_back({i});
+    }
+    counters_.push_back({port, sampled_at(fabric_, port), std::span(baselines_).subspan(first)});
+  }
+
   /// Returns whether the search took the sample.
   template <class Search>
   bool offer_to(Search& search, PortSample sample) {
-    const PortSample* held = &taken_->emplace_back(std::move(sample));
+    const PortSample* held = &taken_->copies.emplace_back(std::move(sample));
     if constexpr (std::same_as<Search, CounterSearch>) {
-      if (search.offer(held, sample_of(plan_, fabric_, search.port))) return true;
+      if (search.offer(held, counts_of(plan_, fabric_, search.port))) return true;
     } else if (search.offer(held)) {
       return true;
     }
-    taken_->pop_back();
+    taken_->copies.pop_back();
     return false;
   }
 
@@ -233,12 +277,9 @@ class SampleSearch {
       // Its counters may have come in another device's output.
       WantedTimes& wanted =
           report == nullptr || report->ports.rows.empty() ? elsewhere_ : ports_[device];
-      const PortReadings& readings = fabric_.ports[search.port].facts->readings;
-      const Timestamp now = sampled_at(fabric_, search.port);
-      for (size_t i = 0; i < kCounters.size(); ++i) {
-        if (!(readings.*kCounters[i])) continue;
-        wanted.add(search.latest[i], search.audited[i], now);
-        anywhere_.add(search.latest[i], search.audited[i], now);
+      for (const BaselineSearch& one : search.baselines) {
+        wanted.add(one.latest, one.audited, search.sampled_at);
+        anywhere_.add(one.latest, one.audited, search.sampled_at);
       }
     }
     for (const HearingSearch& search : hearings_) {
@@ -270,7 +311,8 @@ class SampleSearch {
 
   const Plan& plan_;
   const Fabric& fabric_;
-  std::shared_ptr<std::deque<PortSample>> taken_ = std::make_shared<std::deque<PortSample>>();
+  std::shared_ptr<TakenSamples> taken_ = std::make_shared<TakenSamples>();
+  std::vector<BaselineSearch> baselines_;
   std::deque<CounterSearch> counters_;
   std::vector<HearingSearch> hearings_;
   std::vector<WantedTimes> ports_;  // by DeviceId
@@ -289,24 +331,17 @@ std::vector<int64_t> checked_snapshots(const Database& database) {
   return checked;
 }
 
-std::unique_ptr<ResolvedSnapshot> read_night_before(const Plan& plan, int64_t snapshot,
-                                                    const Database& database) {
+std::shared_ptr<const NightSamples> read_night_before(const Plan& plan, std::string_view digest,
+                                                      int64_t snapshot, const Database& database) {
   std::vector<SnapshotInfo> stored = database.snapshots();
   std::erase_if(stored,
                 [&](const SnapshotInfo& info) { return info.id >= snapshot || !info.whole(); });
-  if (stored.empty() ||
-      !SnapshotParts(database).holding(TableKind::ports).contains(stored.back().id)) {
-    return nullptr;
-  }
-  auto night = std::make_unique<ResolvedSnapshot>();
-  night->snapshot = database.load(stored.back().id);
-  night->fabric = resolve(plan, night->snapshot);
-  return night;
+  return stored.empty() ? nullptr : NightSamples::read(plan, digest, stored.back(), database);
 }
 
 EarlierSamples find_earlier_samples(const Plan& plan, const Snapshot& snapshot,
                                     const Fabric& fabric, const Database& database,
-                                    const ResolvedSnapshot* night_before) {
+                                    const std::shared_ptr<const NightSamples>& night_before) {
   // A counter that is new, as after an upgrade, must not cost a reading of all history.
   constexpr int kMostReadInVain = 8;
   // Only a collection that is repeated within a second has other counts at the same time.
@@ -331,9 +366,11 @@ EarlierSamples find_earlier_samples(const Plan& plan, const Snapshot& snapshot,
       continue;
     }
     ++read;
-    const bool is_at_hand = night_before != nullptr && night_before->snapshot.info.id == info.id;
-    const bool gained = is_at_hand ? search.offer(night_before->fabric, audited)
-                                   : search.offer(resolve(plan, database.load(info.id)), audited);
+    const bool is_at_hand = night_before != nullptr && night_before->snapshot() == info.id;
+    const auto night = is_at_hand ? night_before : NightSamples::read(plan, {}, info, database);
+    const bool gained = night != nullptr && audited
+                            ? search.offer(night)
+                            : search.offer(resolve(plan, database.load(info.id)), audited);
     if (!gained && ++in_vain == kMostReadInVain) break;
   }
   if (search.could_gain(database.pruned_until(), true)) {

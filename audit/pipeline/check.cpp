@@ -4,6 +4,7 @@
 #include <ctime>
 #include <unordered_map>
 
+#include "audit/pipeline/night_samples.h"
 #include "rules/repair/scope.h"
 
 namespace zaudit {
@@ -37,6 +38,7 @@ std::vector<Finding> carry_errors(const std::vector<RecordedFinding>& known,
 CheckResult check_fabric(const Plan& plan, const Snapshot& snapshot, Fabric fabric,
                          const History& history, AuditOptions options) {
   CheckResult checked{plan, snapshot, std::move(fabric), {}, {}, history.last_run};
+  checked.resolved_with_history = !history.used_to_see.empty();
   if (!history.soak_faults.empty()) options.soak_faults = history.soak_faults;
   options.waived_faults = history.waived_faults;
   options.origins = &history.origins;
@@ -80,7 +82,8 @@ CheckResult check_snapshot(const Plan& plan, const Snapshot& snapshot, const His
 }
 
 CheckResult check_snapshot(const Plan& plan, const Snapshot& snapshot, const Database& database,
-                           const AuditOptions& options, const ResolvedSnapshot* night_before) {
+                           const AuditOptions& options,
+                           const std::shared_ptr<const NightSamples>& night_before) {
   Fabric fabric = resolve(plan, snapshot);
   const History history = read_history(plan, snapshot, fabric, database, night_before);
   if (!history.used_to_see.empty()) fabric = resolve(plan, snapshot, history.used_to_see);
@@ -107,6 +110,12 @@ Run run_of(const CheckResult& checked) {
     run.warnings += finding.severity == Severity::warning ? 1 : 0;
   }
   return run;
+}
+
+void leave_samples(const CheckResult& checked, const Run& run, Database& database) {
+  if (!run.whole || checked.resolved_with_history) return;
+  NightSamples::keep(checked.plan, run.plan_digest, checked.snapshot.info, checked.fabric,
+                     database);
 }
 
 std::vector<Run> trend_up_to(const Run& run, const Database& database) {

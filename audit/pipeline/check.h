@@ -19,6 +19,7 @@ struct CheckResult {
   std::vector<RecordedFinding> unsettled;
   int64_t last_run = 0;     // as in History
   std::string plan_digest;  // where it has been worked out already
+  bool resolved_with_history = false;
 };
 
 /// Resolves and audits. Every command reaches its verdict here.
@@ -28,10 +29,13 @@ CheckResult check_snapshot(const Plan& plan, const Snapshot& snapshot, const His
 /// gives it, where the caller has that already.
 CheckResult check_snapshot(const Plan& plan, const Snapshot& snapshot, const Database& database,
                            const AuditOptions& options = {},
-                           const ResolvedSnapshot* night_before = nullptr);
+                           const std::shared_ptr<const NightSamples>& night_before = nullptr);
 
 /// The check as the database keeps it, without its findings.
 Run run_of(const CheckResult& checked);
+
+/// Leaves what the next night's check will want of this one. Its run must be recorded with it.
+void leave_samples(const CheckResult& checked, const Run& run, Database& database);
 
 /// The last runs on whole snapshots before this run's, oldest first, and this run if it is whole.
 std::vector<Run> trend_up_to(const Run& run, const Database& database);

@@ -59,13 +59,13 @@ const StoredSnapshot& FreshSnapshot::store(Database& database, const Plan& plan,
     snapshot.info.id = database.last_snapshot_id();
     checking_ = std::async([this, &plan, &snapshot, options, digest, reading = reading_,
                             reader = database.second_reader()] {
-      if (snapshot.info.whole()) night_before_ = read_night_before(plan, snapshot.info.id, reader);
+      if (snapshot.info.whole())
+        night_before_ = read_night_before(plan, digest, snapshot.info.id, reader);
       if (reading.valid()) reading.get();
       // The very first has no history, so its check need not wait for the writer's lock.
-      CheckResult checked =
-          snapshot.info.id == 1
-              ? check_snapshot(plan, snapshot, History(), options)
-              : check_snapshot(plan, snapshot, reader, options, night_before_.get());
+      CheckResult checked = snapshot.info.id == 1
+                                ? check_snapshot(plan, snapshot, History(), options)
+                                : check_snapshot(plan, snapshot, reader, options, night_before_);
       checked.plan_digest = digest;
       return checked;
     });

@@ -32,7 +32,7 @@ class FreshSnapshot {
   const DeviceReport* report_at(size_t position);
 
   StoredSnapshot stored_;
-  std::unique_ptr<ResolvedSnapshot> night_before_;
+  std::shared_ptr<const NightSamples> night_before_;
   std::atomic<bool> abandoned_ = false;
 
   std::mutex guard_;  // of the reports, until all are read

@@ -58,7 +58,8 @@ void add_soak(const Plan& plan, const SnapshotInfo& info, const Fabric& fabric,
 
 /// All but the errors and the waived faults.
 History samples_before(const Plan& plan, const Snapshot& snapshot, const Fabric& fabric,
-                       const Database& database, const ResolvedSnapshot* night_before) {
+                       const Database& database,
+                       const std::shared_ptr<const NightSamples>& night_before) {
   EarlierSamples samples = find_earlier_samples(plan, snapshot, fabric, database, night_before);
   History history{std::move(samples.baselines), std::move(samples.used_to_see)};
   if (snapshot.info.source == kSoakSource) add_soak(plan, snapshot.info, fabric, database, history);
@@ -177,7 +178,8 @@ History read_history(const Plan& plan, const Snapshot& snapshot, const Database&
 }
 
 History read_history(const Plan& plan, const Snapshot& snapshot, const Fabric& fabric,
-                     const Database& database, const ResolvedSnapshot* night_before) {
+                     const Database& database,
+                     const std::shared_ptr<const NightSamples>& night_before) {
   History history = samples_before(plan, snapshot, fabric, database, night_before);
   const int64_t audited = add_runs(plan, snapshot.info.id, database, history);
   for (const int64_t id : unchecked_snapshots(snapshot, audited, history, database)) {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <memory>
 #include <optional>
 #include <span>
 #include <vector>
@@ -11,7 +12,7 @@
 namespace zaudit {
 
 struct CheckResult;
-struct ResolvedSnapshot;
+class NightSamples;
 
 /// All that a check of one snapshot needs of what came before it.
 struct History {
@@ -30,7 +31,8 @@ struct History {
 History read_history(const Plan& plan, const Snapshot& snapshot, const Database& database);
 /// The same, where the snapshot has been resolved with no history.
 History read_history(const Plan& plan, const Snapshot& snapshot, const Fabric& fabric,
-                     const Database& database, const ResolvedSnapshot* night_before = nullptr);
+                     const Database& database,
+                     const std::shared_ptr<const NightSamples>& night_before = nullptr);
 
 /// Makes a check part of the history, before fresh reports of these devices are laid over its
 /// snapshot. Their counters become baselines, and its errors are those to carry.

@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 #include <malloc.h>
+#include <sys/resource.h>
 
 #include <algorithm>
 #include <ctime>
@@ -258,7 +259,12 @@ std::map<std::string, DeviceFiles> files_by_device(const ImportRequest& request,
 void keep_freed_buffers() {
   constexpr int kLargestKept = 4 << 20;
   mallopt(M_MMAP_THRESHOLD, kLargestKept);
-  mallopt(M_TOP_PAD, kLargestKept);
+  // A thread's heap is padded only when it is made, and has this size at most. A limit on data
+  // would count all of it.
+  constexpr int kWholeHeap = 64 << 20;
+  rlimit data{};
+  const bool unlimited = getrlimit(RLIMIT_DATA, &data) == 0 && data.rlim_cur == RLIM_INFINITY;
+  mallopt(M_TOP_PAD, unlimited ? kWholeHeap : kLargestKept);
   mallopt(M_TRIM_THRESHOLD, 2 * kLargestKept);
 }
 

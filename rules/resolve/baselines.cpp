@@ -9,15 +9,20 @@
 namespace zaudit {
 namespace {
 
-PortSample named_sample(const Fabric& fabric, PortId id) {
+PortSample with_names(PortSample sample, const Fabric& fabric, PortId id) {
   const FabricPort& port = fabric.ports[id];
-  PortSample sample{
-      .device = fabric.devices[port.device].name, .port = port.name, .stored_at = fabric.stored_at};
+  sample.device = fabric.devices[port.device].name;
+  sample.port = port.name;
   if (port.peer != kNone) {
     sample.peer_device = fabric.devices[fabric.ports[port.peer].device].name;
     sample.peer_port = fabric.ports[port.peer].name;
   }
   return sample;
+}
+
+bool is_linked_to(const PortSample& before, const Text& device, const Text& port) {
+  return !before.no_link && (before.peer_device.empty() || device.empty() ||
+                             (before.peer_device == device && before.peer_port == port));
 }
 
 }  // namespace
@@ -31,9 +36,12 @@ Timestamp sampled_at(const Fabric& fabric, PortId id) {
 }
 
 PortSample sample_of(const Plan& plan, const Fabric& fabric, PortId id) {
+  return with_names(counts_of(plan, fabric, id), fabric, id);
+}
+
+PortSample counts_of(const Plan& plan, const Fabric& fabric, PortId id) {
   const FabricPort& port = fabric.ports[id];
-  PortSample sample = named_sample(fabric, id);
-  sample.at = sampled_at(fabric, id);
+  PortSample sample{.at = sampled_at(fabric, id), .stored_at = fabric.stored_at};
   if (const DeviceReport* report = fabric.devices[port.device].report) {
     sample.uptime_seconds = report->uptime_seconds;
     // Nearly all ports have the formats of the one before, and share its text.
@@ -56,10 +64,9 @@ PortSample sample_of(const Plan& plan, const Fabric& fabric, PortId id) {
 std::optional<PortSample> neighbor_sample_of(const Fabric& fabric, PortId id) {
   const FabricPort& port = fabric.ports[id];
   if (!port.heard && !port.answered) return std::nullopt;
-  PortSample sample = named_sample(fabric, id);
-  sample.at = fabric.neighbors_at(id);
-  sample.heard = port.heard;
-  return sample;
+  return with_names(
+      {.at = fabric.neighbors_at(id), .stored_at = fabric.stored_at, .heard = port.heard}, fabric,
+      id);
 }
 
 bool is_sampled(const Plan& plan, const Fabric& fabric, PortId id) {
@@ -69,9 +76,13 @@ bool is_sampled(const Plan& plan, const Fabric& fabric, PortId id) {
 }
 
 bool is_same_link(const PortSample& before, const PortSample& now) {
-  return !before.no_link &&
-         (before.peer_device.empty() || now.peer_device.empty() ||
-          (before.peer_device == now.peer_device && before.peer_port == now.peer_port));
+  return is_linked_to(before, now.peer_device, now.peer_port);
+}
+
+bool is_same_link(const PortSample& before, const Fabric& now, PortId id) {
+  if (now.ports[id].peer == kNone) return !before.no_link;
+  const FabricPort& peer = now.ports[now.ports[id].peer];
+  return is_linked_to(before, now.devices[peer.device].name, peer.name);
 }
 
 bool lacks_format_of(const PortSample& sample, const PortSample& other) {
@@ -101,19 +112,19 @@ bool has_restarted(const PortSample& before, const PortSample& now, double slack
 
 const PortSample* Baselines::of(const Plan& plan, const Fabric& fabric, PortId port,
                                 Counter counter) const {
-  if (port < plan.ports.size()) {
-    return port < planned_.size() ? planned_[port][index_of(counter)].get() : nullptr;
-  }
-  const auto found = unplanned_.find(to_string(fabric.endpoint(port)));
-  return found != unplanned_.end() ? found->second[index_of(counter)].get() : nullptr;
+  const auto& [planned, unplanned] = counters_[index_of(counter)];
+  if (port < plan.ports.size()) return port < planned.size() ? planned[port].get() : nullptr;
+  const auto found = unplanned.find(to_string(fabric.endpoint(port)));
+  return found != unplanned.end() ? found->second.get() : nullptr;
 }
 
 void Baselines::set(const Plan& plan, const Fabric& fabric, PortId port, Counter counter,
                     std::shared_ptr<const PortSample> sample) {
-  planned_.resize(plan.ports.size());
-  ByCounter& samples =
-      port < planned_.size() ? planned_[port] : unplanned_[to_string(fabric.endpoint(port))];
-  samples[index_of(counter)] = std::move(sample);
+  auto& [planned, unplanned] = counters_[index_of(counter)];
+  planned.resize(plan.ports.size());
+  (port < planned.size() ? planned[port] : unplanned[to_string(fabric.endpoint(port))]) =
+      std::move(sample);
+  empty_ = false;
 }
 
 void Baselines::take(const Plan& plan, const Fabric& fabric, PortId port) {

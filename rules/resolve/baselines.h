@@ -12,6 +12,8 @@ namespace zaudit {
 
 /// The port's counters, with their time and the link that they were counted on.
 PortSample sample_of(const Plan& plan, const Fabric& fabric, PortId id);
+/// The same with no names, which is quicker.
+PortSample counts_of(const Plan& plan, const Fabric& fabric, PortId id);
 /// That sample's time.
 Timestamp sampled_at(const Fabric& fabric, PortId id);
 /// Whether the port had a neighbour. Empty where no complete table says.
@@ -21,6 +23,7 @@ bool is_sampled(const Plan& plan, const Fabric& fabric, PortId id);
 
 /// Mending a cable takes its link down and makes errors, so a link that has changed starts afresh.
 bool is_same_link(const PortSample& before, const PortSample& now);
+bool is_same_link(const PortSample& before, const Fabric& now, PortId id);
 /// Whether a tool that answered for `other` did not for `sample`.
 bool lacks_format_of(const PortSample& sample, const PortSample& other);
 /// When `before` was taken. Its clock was behind where the uptime has grown by just the time since
@@ -32,7 +35,7 @@ bool has_restarted(const PortSample& before, const PortSample& now, double slack
 /// For each counter of each port, the earlier sample that it is compared with.
 class Baselines {
  public:
-  bool empty() const { return planned_.empty() && unplanned_.empty(); }
+  bool empty() const { return empty_; }
   /// Null where there is none.
   const PortSample* of(const Plan& plan, const Fabric& fabric, PortId port, Counter counter) const;
   void set(const Plan& plan, const Fabric& fabric, PortId port, Counter counter,
@@ -41,10 +44,14 @@ class Baselines {
   void take(const Plan& plan, const Fabric& fabric, PortId port);
 
  private:
-  using ByCounter = std::array<std::shared_ptr<const PortSample>, kCounters.size()>;
+  struct OfCounter {
+    std::vector<std::shared_ptr<const PortSample>> planned;  // by PortId
+    // By name, since their ids change from fabric to fabric.
+    StringMap<std::shared_ptr<const PortSample>> unplanned;
+  };
 
-  std::vector<ByCounter> planned_;  // by PortId
-  StringMap<ByCounter> unplanned_;  // by name, since their ids change from fabric to fabric
+  std::array<OfCounter, kCounters.size()> counters_;
+  bool empty_ = true;
 };
 
 }  // namespace zaudit

@@ -1,6 +1,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <utility>
 
 #include "base/strings.h"
 #include "rules/checks/health/cable_case.h"
@@ -27,14 +28,14 @@ class LinkCounters {
     if (std::ranges::none_of(cable.ends(), counts)) return;
     for (size_t side = 0; side < 2; ++side) {
       const CableEnd& end = cable.ends()[side];
-      now_[side] = sample_of(evidence.plan, evidence.fabric, end.port);
+      now_[side] = counts_of(evidence.plan, evidence.fabric, end.port);
       for (size_t i = 0; i < kCounters.size(); ++i) {
         if (!(end.facts.readings.*kCounters[i])) continue;
         const PortSample* before =
             evidence.baselines->of(evidence.plan, evidence.fabric, end.port, kCounters[i]);
         if (before == nullptr || before->at > now_[side].at) continue;
         before_[side][i] = before;
-        relinked_ = relinked_ || !is_same_link(*before, now_[side]);
+        relinked_ = relinked_ || !is_same_link(*before, evidence.fabric, end.port);
       }
     }
   }
@@ -57,8 +58,9 @@ class LinkCounters {
   /// Whether the device at `side` has restarted since a baseline of the end `since`. The two ends'
   /// baselines may lie weeks apart.
   bool restarted(size_t side, size_t since) const {
+    const PortSample* last = nullptr;  // most counters share one
     return std::ranges::any_of(before_[since], [&](const PortSample* before) {
-      if (before == nullptr) return false;
+      if (before == nullptr || std::exchange(last, before) == before) return false;
       const Timestamp time = time_of(*before, now_[since]);
       const auto shows_it = [&](const PortSample* own) {
         return own != nullptr && time - own->latest_time() <= kSameRoundSeconds &&
