@@ -36,7 +36,7 @@ void StringWriter::read_stored() {
     const Cell id = query.integer(0);
     const std::string_view text = verified_text(connection_, query, id);
     // A text that is stored twice still takes a number, to keep ids_ in step.
-    if (known_.number_of(text) < ids_.size()) known_.append(text);
+    if (known_.number_of(text) < ids_.size()) known_.append("");
     ids_.push_back(id);
     last_id_ = id;
   }
@@ -45,7 +45,11 @@ void StringWriter::read_stored() {
 Cell StringWriter::id_of(std::string_view text) {
   if (text.empty()) return kNullCell;
   if (ids_.empty()) read_stored();
-  const uint32_t number = remembers_ ? known_.number_of(text) : known_.find(text);
+  // Serials and addresses come night after night in the order in which they were stored.
+  uint32_t number = last_found_ + 1;
+  if (number >= ids_.size() || known_[number] != text)
+    number = remembers_ ? known_.number_of(text) : known_.find(text);
+  last_found_ = number;
   if (number < ids_.size()) return ids_[number];
   const Cell id = ++last_id_;
   if (remembers_) ids_.push_back(id);

@@ -52,6 +52,7 @@ class StringWriter {
   BulkInsert insert_;
   StringTable known_;
   std::vector<Cell> ids_;  // by number in known_; the first is no string's
+  uint32_t last_found_ = 0;
   Cell last_id_ = 0;
   bool remembers_ = true;
   std::array<std::pair<const char*, Cell>, 251> literals_{};

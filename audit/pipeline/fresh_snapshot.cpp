@@ -43,6 +43,11 @@ void FreshSnapshot::read_saved(const ImportRequest& request) {
   finish();
 }
 
+void FreshSnapshot::store_early() {
+  const std::lock_guard lock(guard_);
+  stores_early_ = true;
+}
+
 const DeviceReport* FreshSnapshot::report_at(size_t position) {
   const std::vector<DeviceReport>& reports = stored_.snapshot.devices;
   std::unique_lock lock(guard_);
@@ -57,6 +62,7 @@ const StoredSnapshot& FreshSnapshot::store(Database& database, const Plan& plan,
   const std::string digest = plan_digest(plan);
   const auto gather = [&](const Database::AddReport& add) {
     snapshot.info.id = database.last_snapshot_id();
+    if (snapshot.info.id == 1) store_early();
     checking_ = std::async([this, &plan, &snapshot, options, digest, reading = reading_,
                             reader = database.second_reader()] {
       if (snapshot.info.whole())

@@ -28,6 +28,7 @@ class FreshSnapshot {
 
  private:
   void read_saved(const ImportRequest& request);
+  void store_early();
   /// Waits for the report at that position. Null where there are no more.
   const DeviceReport* report_at(size_t position);
 
@@ -38,8 +39,8 @@ class FreshSnapshot {
   std::mutex guard_;  // of the reports, until all are read
   std::condition_variable grown_;
   bool all_read_ = false;
-  // Neighbours alone are stored in about the time that their check takes, so with two cores it is
-  // quickest to read all of them first.
+  // Neighbours that the database knows already are stored in about the time that their check takes,
+  // so with two cores it is quickest to read all of them first.
   bool stores_early_ = std::thread::hardware_concurrency() > 2;
 
   // Last, so that both threads have ended before the rest is destroyed.
