@@ -67,8 +67,7 @@ Exit report_check(const CheckOptions& check, CheckResult& checked, Database& dat
     if (!check.webhook.empty()) post = prepare_post(checked, run, changes, database, max_age);
     run.webhook = post.delivery;
     if (!database.writable()) return;
-    run.id = database.record(run, checked.plan, changes.open(), checked.result.waived_faults);
-    leave_samples(checked, run, database);
+    run.id = record_check(checked, run, changes.open(), database);
   });
   if (!post.body.empty()) deliver(check.webhook, post.body, run, database);
   turn = Descriptor();

@@ -112,16 +112,18 @@ struct WantedTimes {
 class SampleSearch {
  public:
   SampleSearch(const Plan& plan, const Fabric& fabric) : plan_(plan), fabric_(fabric) {
-    // The searches point into it, so it must never move. Room that stays unused is never touched.
-    baselines_.reserve(kCounters.size() * fabric.ports.size());
+    std::vector<uint8_t> sizes;
     for (PortId port = 0; port < fabric.ports.size(); ++port) {
       const bool planned = port < plan.ports.size();
       if (planned && fabric.states[plan.ports[port].cable] == CableState::out_of_scope) continue;
-      if (is_sampled(plan, fabric, port)) add_counter_search(port);
+      if (is_sampled(plan, fabric, port)) sizes.push_back(add_counter_search(port));
       if (planned && is_newly_silent(fabric, port)) {
         hearings_.push_back(
             {port, fabric.neighbors_at(port), fabric.neighbors_at(fabric.ports[port].peer)});
       }
+    }
+    for (size_t i = 0, first = 0; i < sizes.size(); first += sizes[i++]) {
+      counters_[i].baselines = std::span(baselines_).subspan(first, sizes[i]);
     }
     note_wanted_times();
   }
@@ -242,12 +244,14 @@ class SampleSearch {
     std::vector<std::shared_ptr<const NightSamples>> nights;
   };
 
-  void add_counter_search(PortId port) {
+  /// Returns how many counters the port has.
+  uint8_t add_counter_search(PortId port) {
     const size_t first = baselines_.size();
     for (size_t i = 0; i < kCounters.size(); ++i) {
       if (fabric_.ports[port].facts->readings.*kCounters[i]) baselines_.push_back({i});
     }
-    counters_.push_back({port, sampled_at(fabric_, port), std::span(baselines_).subspan(first)});
+    counters_.push_back({port, sampled_at(fabric_, port)});
+    return baselines_.size() - first;
   }
 
   /// Returns whether the search took the sample.

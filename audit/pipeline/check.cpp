@@ -112,10 +112,14 @@ Run run_of(const CheckResult& checked) {
   return run;
 }
 
-void leave_samples(const CheckResult& checked, const Run& run, Database& database) {
-  if (!run.whole || checked.resolved_with_history) return;
-  NightSamples::keep(checked.plan, run.plan_digest, checked.snapshot.info, checked.fabric,
-                     database);
+int64_t record_check(const CheckResult& checked, const Run& run, const FindingRows& open,
+                     Database& database) {
+  const int64_t id = database.record(run, checked.plan, open, checked.result.waived_faults);
+  if (run.whole && !checked.resolved_with_history) {
+    NightSamples::keep(checked.plan, run.plan_digest, checked.snapshot.info, checked.fabric,
+                       database);
+  }
+  return id;
 }
 
 std::vector<Run> trend_up_to(const Run& run, const Database& database) {

@@ -34,8 +34,10 @@ CheckResult check_snapshot(const Plan& plan, const Snapshot& snapshot, const Dat
 /// The check as the database keeps it, without its findings.
 Run run_of(const CheckResult& checked);
 
-/// Leaves what the next night's check will want of this one. Its run must be recorded with it.
-void leave_samples(const CheckResult& checked, const Run& run, Database& database);
+/// Within the write lock, records the run with the findings that are open, and leaves its samples
+/// for the next night. Returns the run's id.
+int64_t record_check(const CheckResult& checked, const Run& run, const FindingRows& open,
+                     Database& database);
 
 /// The last runs on whole snapshots before this run's, oldest first, and this run if it is whole.
 std::vector<Run> trend_up_to(const Run& run, const Database& database);

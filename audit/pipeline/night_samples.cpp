@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <utility>
 
 #include "audit/version.h"
 #include "base/digest.h"
@@ -45,7 +46,8 @@ std::string key_of(const Plan& plan, std::string_view digest, const SnapshotInfo
     key.add(port.legs);
     key.add(plan.cables[port.cable].infiniband ? 1 : 0);
   }
-  for (const ProfileGpu& gpu : plan.host_profile ? plan.host_profile->gpus : HostProfile().gpus) {
+  if (!plan.host_profile) return sha256(key.bytes());
+  for (const ProfileGpu& gpu : plan.host_profile->gpus) {
     for (const ProfilePort& port : gpu.ports) {
       key.add_text(fmt::format("{} {} {}", port.ordinal, port.cage.view(), port.rdma_name.view()));
     }
@@ -105,13 +107,16 @@ bool is_counted(const FabricPort& port) {
   return port.facts != nullptr && has_counters(port.facts->readings);
 }
 
-/// Each planned port in its order, and then by name the others that have counters.
+/// How many ports have counters, each planned port in its order, and then by name the others that
+/// have counters.
 std::string pack_samples(const Plan& plan, const Fabric& fabric) {
   NumberPacker packer;
   std::vector<DeviceTimes> devices(plan.devices.size());
   DeviceTimes unplanned;
+  size_t counted = 0;
   for (PortId id = 0; id < fabric.ports.size(); ++id) {
     const FabricPort& port = fabric.ports[id];
+    counted += is_counted(port) ? 1 : 0;
     if (id >= plan.ports.size()) {
       if (!is_counted(port)) continue;
       pack_endpoint(fabric.endpoint(id), packer);
@@ -129,7 +134,9 @@ std::string pack_samples(const Plan& plan, const Fabric& fabric) {
       if ((parts & kNeighborTime) != 0) packer.add(neighbors_at);
     }
   }
-  return packer.bytes();
+  NumberPacker head;
+  head.add(counted);
+  return head.bytes() + packer.bytes();
 }
 
 void unpack_counters(uint64_t parts, DeviceTimes& last, NumberUnpacker& packed,
@@ -183,8 +190,7 @@ void NightSamples::unpack(const Plan& plan, std::string_view bytes) {
     samples_.back().stored_at = stored_at_;
     return static_cast<uint32_t>(samples_.size() - 1);
   };
-  // Room that stays unused is never touched.
-  samples_.reserve(2 * plan.ports.size());
+  samples_.reserve(std::min<size_t>(packed.take(), bytes.size()));
   planned_.resize(plan.ports.size());
   std::vector<DeviceTimes> devices(plan.devices.size());
   for (PortId id = 0; id < plan.ports.size(); ++id) {

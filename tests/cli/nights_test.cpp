@@ -1,6 +1,7 @@
 #include <fmt/format.h>
 
 #include "base/strings.h"
+#include "db/connection.h"
 #include "io/json_input.h"
 #include "tests/cli/nightly_site.h"
 #include "tests/support/background.h"
@@ -35,6 +36,21 @@ TEST_CASE_FIXTURE(NightlySite, "a counter is compared with its last sample, howe
   save_all(0, {"node1"});
   save("node1", 0, "node1.dc1.example.net");
   CHECK_HAS(run().out, "node1:eth2 counted 1,000,000 CRC errors in the last 9 d");
+}
+
+TEST_CASE_FIXTURE(NightlySite, "the night before is read again only where the plan has changed") {
+  night(2);
+  // Its rows now give another count than its check saw, which shows where a baseline comes from.
+  Connection(path() / "zaudit.db", false)
+      .execute("UPDATE readings_of_ports SET crc_errors = '[20]'");
+  port("node1:eth2").crc_errors = 50;
+  std::string expected = "node1:eth2 counted 50 CRC errors";
+  SUBCASE("the same plan") {}
+  SUBCASE("another plan") {
+    plan("ignore: [stranger]");
+    expected = "node1:eth2 counted 30 CRC errors";
+  }
+  CHECK_HAS(night(1).out, expected);
 }
 
 TEST_CASE_FIXTURE(NightlySite, "the same evidence gives the same findings") {

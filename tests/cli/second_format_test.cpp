@@ -13,7 +13,14 @@ namespace {
 struct SecondFormatSite : Scratch {
   SecondFormatSite() {
     copy(source_path("tests/fixtures/format-2"), path());
-    Connection(path() / "zaudit.db", true).execute(read("zaudit.sql"));
+    std::string dump;
+    SUBCASE("readings by row") {
+      dump = "zaudit.sql";
+    }
+    SUBCASE("readings in bundles") {
+      dump = "bundled.sql";
+    }
+    Connection(path() / "zaudit.db", true).execute(read(dump));
     copy_file(path() / "zaudit.db", path() / "untouched.db");
   }
 

@@ -144,7 +144,7 @@ class WatchedAudit {
     Run run = run_of(checked);
     database_.with_write_lock([&] {
       const Changes changes = date_findings(checked, run, database_);
-      run.id = database_.record(run, plan_, changes.open(), checked.result.waived_faults);
+      run.id = record_check(checked, run, changes.open(), database_);
     });
     for (const std::string& obstacle : checked.result.obstacles) print_note(obstacle);
     return run;

@@ -56,7 +56,7 @@ std::string Auditor::check_and_record(const Snapshot& snapshot) {
     CheckResult checked = check_snapshot(plan_, snapshot, *database_, {.repairs = false});
     const Run run = run_of(checked);
     const Changes changes = date_findings(checked, run, *database_);
-    database_->record(run, plan_, changes.open(), checked.result.waived_faults);
+    record_check(checked, run, changes.open(), *database_);
     report = json_report_of(checked);
   });
   return report;
