@@ -100,8 +100,9 @@ void ReadingsWriter::flush() {
 void bundle_old_readings(const Connection& connection) {
   for_each_table([&]<class Row>(TableKind kind, const TableSpec<Row>&, auto) {
     const std::string old = fmt::format("{}_readings", name_of(kind));
-    if (!connection.has_table(old)) return;
-    bundle_old_rows(connection, old, kind, reading_columns<Row>());
+    const Columns readings = reading_columns<Row>();
+    if (readings.empty() || !connection.has_table(old)) return;
+    bundle_old_rows(connection, old, kind, readings);
     connection.execute("DROP TABLE " + old);
   });
 }
