@@ -256,17 +256,23 @@ std::map<std::string, DeviceFiles> files_by_device(const ImportRequest& request,
 }
 
 /// Left alone, glibc hands each file's buffer back to the kernel, and grows its heaps page by page.
-void keep_freed_buffers() {
-  constexpr int kLargestKept = 4 << 20;
-  mallopt(M_MMAP_THRESHOLD, kLargestKept);
-  // A thread's heap is padded only when it is made, and has this size at most. A limit on data
-  // would count all of it.
-  constexpr int kWholeHeap = 64 << 20;
-  rlimit data{};
-  const bool unlimited = getrlimit(RLIMIT_DATA, &data) == 0 && data.rlim_cur == RLIM_INFINITY;
-  mallopt(M_TOP_PAD, unlimited ? kWholeHeap : kLargestKept);
-  mallopt(M_TRIM_THRESHOLD, 2 * kLargestKept);
-}
+class HeapTuning {
+ public:
+  HeapTuning() {
+    mallopt(M_MMAP_THRESHOLD, kLargestKept);
+    mallopt(M_TRIM_THRESHOLD, 2 * kLargestKept);
+    // A thread's heap is padded only when it is made. A limit on data would count all of it.
+    rlimit data{};
+    const bool unlimited = getrlimit(RLIMIT_DATA, &data) == 0 && data.rlim_cur == RLIM_INFINITY;
+    mallopt(M_TOP_PAD, unlimited ? kWholeHeap : kLargestKept);
+  }
+  /// With so much padding, no heap would ever be given back.
+  ~HeapTuning() { mallopt(M_TOP_PAD, kLargestKept); }
+
+ private:
+  static constexpr int kLargestKept = 4 << 20;
+  static constexpr int kWholeHeap = 64 << 20;
+};
 
 }  // namespace
 
@@ -275,7 +281,7 @@ void intern_report(DeviceReport& report, TextPool& pool) {
 }
 
 void import_outputs(const ImportRequest& request, const ReportSink& sink) {
-  keep_freed_buffers();
+  const HeapTuning tuning;
   const std::vector<SavedFile> files =
       find_saved_files(request.paths, request.warn, request.planned);
   constexpr unsigned kMostJobs = 64;
