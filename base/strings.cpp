@@ -125,6 +125,10 @@ std::string_view without_domain(std::string_view name) {
   return name.substr(0, name.find('.'));
 }
 
+std::string first_label(std::string_view name) {
+  return lower(without_domain(name));
+}
+
 std::string_view trailing_digits(std::string_view text) {
   return text.substr(text.find_last_not_of("0123456789") + 1);
 }

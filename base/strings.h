@@ -36,6 +36,8 @@ std::vector<std::string_view> split_lines(std::string_view text);
 
 /// "leaf1" of "leaf1.example.com".
 std::string_view without_domain(std::string_view name);
+/// The same in lower case, by which two names are compared.
+std::string first_label(std::string_view name);
 /// "12" of "swp12"; "" where it ends otherwise.
 std::string_view trailing_digits(std::string_view text);
 

@@ -18,9 +18,8 @@ struct PortSoFar {
 
 bool names_planned_port(const Plan& plan, PortId port, const Neighbor& neighbor) {
   const Device& device = plan.device_of(port);
-  const auto host_part = [](std::string_view name) { return lower(without_domain(name)); };
   const auto is_its_name = [&](const Text& name) {
-    return host_part(name) == host_part(neighbor.system_name);
+    return first_label(name) == first_label(neighbor.system_name);
   };
   if (!is_its_name(device.name) && std::ranges::none_of(device.aliases, is_its_name)) return false;
   const std::string name = canonical_port(device.platform, plan.ports[port].name);

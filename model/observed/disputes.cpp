@@ -8,10 +8,6 @@
 namespace zaudit {
 namespace {
 
-std::string first_label(const Text& name) {
-  return lower(without_domain(name));
-}
-
 /// A complete neighbour table, ready to be compared with another.
 class ComparedTable {
  public:

@@ -56,7 +56,7 @@ bool is_factory_name(std::string_view name) {
   const bool is_address = name.find_first_not_of("0123456789.") == std::string_view::npos ||
                           contains(name, ":") || parse_mac(name);
   if (is_address || contains(name, " ")) return true;
-  const std::string label = lower(without_domain(name));
+  const std::string label = first_label(name);
   return std::ranges::find(factory_names, label) != factory_names.end() || is_nic_model(label);
 }
 

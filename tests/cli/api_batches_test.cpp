@@ -2,31 +2,14 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <condition_variable>
-#include <mutex>
-#include <set>
-#include <thread>
 
 #include "base/strings.h"
 #include "db/database.h"
-#include "io/json_input.h"
+#include "tests/cli/api_site.h"
 #include "tests/cli/mock_switch.h"
 
 namespace zaudit::testing {
 namespace {
-
-constexpr const char* kEosOptics = "show interfaces transceiver dom thresholds";
-
-MockSwitch healthy_eos() {
-  return {{{"show hostname", R"({"hostname": "sw1"})"},
-           {"show lldp neighbors detail",
-            R"({"lldpNeighbors": {"Ethernet1": {"lldpNeighborInfo": [{"systemName": "sw2",
-              "neighborInterfaceInfo": {"interfaceIdType": "interfaceName", "interfaceId": "up1"}}]}}})"},
-           {"show interfaces", R"({"interfaces": {"Ethernet1": {"hardware": "ethernet",
-              "interfaceStatus": "connected", "lineProtocolStatus": "up"}}})"},
-           {"show interfaces phy detail", R"({"interfacePhyStatuses": {}})"},
-           {kEosOptics, R"({"interfaces": {}})"}}};
-}
 
 MockSwitch eos_with_bad_link() {
   MockSwitch mock = healthy_eos();
@@ -34,55 +17,6 @@ MockSwitch eos_with_bad_link() {
     {"phyStatuses": [{"fec": {"encoding": "reedSolomon544"}, "preFecBer": 2e-4}]}}})";
   return mock;
 }
-
-/// sw1, with one cable, behind a server that can keep one command's reply back.
-class ApiSite : public Scratch {
- public:
-  ApiSite(std::string via, HttpServer::Handler handler, std::string hanging = "")
-      : via_(std::move(via)),
-        hanging_(std::move(hanging)),
-        server_(
-            [this, handler = std::move(handler)](const ServedRequest& request) {
-              std::unique_lock lock(guard_);
-              if (!hanging_.empty() && contains(request.body, hanging_)) {
-                ended_.wait(lock, [&] { return hanging_.empty(); });
-              }
-              return handler(request);
-            },
-            Scheme::https) {}
-  ApiSite(const ApiSite&) = delete;
-  ApiSite& operator=(const ApiSite&) = delete;
-  ~ApiSite() {
-    const std::lock_guard lock(guard_);
-    hanging_.clear();
-    ended_.notify_all();
-  }
-
-  ProcessResult run(std::vector<std::string> arguments, std::string_view settings = "",
-                    std::string_view more_plan = "") const {
-    write("cables.csv", fmt::format("a_device,a_port,b_device,b_port\nsw1,{},sw2,up1\n",
-                                    via_ == "nvue" ? "swp1" : "Ethernet1"));
-    write("plan.yaml",
-          fmt::format("cables: cables.csv\ncollect: [{{match: sw1, via: {}, user: audit, address: "
-                      "'127.0.0.1:{}', password_env: PW, ca_file: {}, {}}}]\n{}",
-                      via_, server_.port(), server_.ca_file(), settings, more_plan));
-    arguments.insert(arguments.end(), {"--plan", "plan.yaml"});
-    return zaudit(std::move(arguments), {"PW=s3cret", "ENABLE=en\"able-secret", "WRONG=guess"});
-  }
-  std::vector<ServedRequest> requests() const { return server_.requests(); }
-  size_t connections() const {
-    std::set<int> ports;
-    for (const ServedRequest& request : requests()) ports.insert(request.client_port);
-    return ports.size();
-  }
-
- private:
-  std::string via_;
-  std::mutex guard_;
-  std::condition_variable ended_;
-  std::string hanging_;
-  HttpServer server_;
-};
 
 HttpServer::Handler by_eapi(const MockSwitch& mock) {
   return [mock](const ServedRequest& request) { return mock.eapi(request); };
@@ -111,45 +45,6 @@ TEST_CASE("replies that are not saved give the same report as those that are") {
   }
   CHECK(reports[1].ports.rows.at(0).readings.pre_fec_ber == 2e-4);
   CHECK(reports[0] == reports[1]);
-}
-
-/// Six switches with one password, behind one server.
-ProcessResult collect_six(const HttpServer& server, const std::string& password) {
-  const Scratch folder;
-  folder.write("cables.csv",
-               "a_device,a_port,b_device,b_port\nsw1,e1,sw2,e1\nsw3,e1,sw4,e1\nsw5,e1,sw6,e1\n");
-  folder.write("plan.yaml",
-               fmt::format("cables: cables.csv\ncollect: [{{match: '*', via: eapi, user: audit, "
-                           "address: '127.0.0.1:{}', password_env: PW, ca_file: {}}}]\n",
-                           server.port(), server.ca_file()));
-  return folder.zaudit({"collect", "--plan", "plan.yaml", "--timeout", "10"}, {"PW=" + password});
-}
-
-TEST_CASE("switches that are connected already get no password that three have refused") {
-  const HttpServer server([](const ServedRequest&) { return ServedReply{401}; }, Scheme::https);
-  const ProcessResult result = collect_six(server, "guess");
-  CHECK_HAS(result.err, "not tried: 3 devices in a row refused this login");
-  CHECK(server.requests().size() == 3);
-}
-
-TEST_CASE("a switch that waits long for the first logins connects anew") {
-  MockSwitch mock = healthy_eos();
-  mock.replies["show hostname"] = R"({"hostname": "localhost"})";
-  std::atomic<int> arrived = 0;
-  std::atomic<int> while_unproven = 0;
-  const HttpServer server(
-      [&](const ServedRequest& request) {
-        // Longer than a tenth of the timeout, for which a connected switch waits.
-        if (++arrived <= 3) std::this_thread::sleep_for(std::chrono::seconds(2));
-        int none = 0;
-        while_unproven.compare_exchange_strong(none, arrived);
-        return mock.eapi(request);
-      },
-      Scheme::https);
-  const ProcessResult result = collect_six(server, "s3cret");
-  CHECK_HAS(result.err, "6 devices, 6 neighbours");
-  CHECK(while_unproven <= 3);
-  CHECK(server.requests().size() == 6 * 3);
 }
 
 TEST_CASE("an NX-OS switch gets three requests on one connection, though it refuses commands") {
@@ -301,108 +196,6 @@ TEST_CASE("an empty RESTCONF reply is an empty table, and a missing model is not
     CHECK(site.zaudit({"import", "saved"}).status == 0);
   }
   CHECK(ApiSite("restconf", answering({404})).run({"collect"}).status == 3);
-}
-
-/// What the patterns of NVUE's `include` leave of an object. Each is a path, and `*` is any key.
-std::string nvue_included(JsonValue object, const std::vector<std::string_view>& patterns) {
-  std::vector<std::string> members;
-  for (const auto& [key, value] : object.members()) {
-    std::vector<std::string_view> below;
-    for (const std::string_view pattern : patterns) {
-      const std::string_view step = split(pattern, '/').at(1);
-      if (step == "*" || step == key) below.push_back(pattern.substr(step.size() + 1));
-    }
-    if (below.empty()) continue;
-    const bool is_whole = std::ranges::count(below, "") > 0;
-    members.push_back(
-        fmt::format(R"("{}": {})", key, is_whole ? value.json() : nvue_included(value, below)));
-  }
-  return fmt::format("{{{}}}", fmt::join(members, ", "));
-}
-
-ServedReply serve_nvue_fields(const ServedRequest& request, std::string_view interfaces) {
-  if (request.path == "/nvue_v1/system") return {200, R"({"hostname": "sw1"})"};
-  if (request.path != "/nvue_v1/interface") return {404};
-  std::vector<std::string_view> patterns;
-  for (const std::string_view parameter : split(request.target, '&')) {
-    if (!parameter.starts_with("include=")) continue;
-    std::ranges::copy(split(split(parameter, '=').at(1), ','), std::back_inserter(patterns));
-  }
-  const JsonDocument document(interfaces);
-  return {200, nvue_included(document.root(), patterns)};
-}
-
-void check_only_fields_were_asked(const ApiSite& site) {
-  for (const ServedRequest& request : site.requests()) {
-    if (request.path != "/nvue_v1/interface") continue;
-    CHECK_MESSAGE(request.query.contains("include"), request.target);
-    CHECK_FALSE(request.query.contains("view"));
-  }
-}
-
-constexpr const char* kNvueOf50 = R"({"swp1": {"type": "swp", "ifindex": 3, "description": "up",
-  "ip": {"address": {}}, "pluggable": {"vendor-name": "V", "vendor-pn": "P1", "vendor-sn": "S1"},
-  "link": {"state": {"up": {}}, "speed": "100G", "mtu": 9216, "mac": "02:00:00:00:00:01",
-    "stats": {"carrier-transitions": 2, "in-bytes": 5, "out-bytes": 6, "in-pkts": 1}},
-  "lldp": {"sw2": {"chassis": {"chassis-id": "02:00:00:00:00:02", "system-name": "sw2"},
-                   "port": {"name": "up1"}}}}})";
-constexpr const char* kNvueOf511 = R"({"swp1": {"type": "swp", "ifindex": 3, "description": "up",
-  "ip": {"address": {}}, "transceiver": {"vendor-name": "V", "vendor-pn": "P1", "vendor-sn": "S1",
-    "cable-type": "Copper cable", "cable-length": "2m"},
-  "link": {"state": {"up": {}}, "oper-status": "up", "admin-status": "up", "speed": "100G",
-    "mtu": 9216, "fec": "rs", "mac-address": "02:00:00:00:00:01",
-    "stats": {"carrier-transitions": 2, "in-bytes": 5, "out-bytes": 6, "in-pkts": 1}},
-  "lldp": {"neighbor": {"sw2": {"port": {"name": "up1"}}}}}})";
-
-std::vector<PortFacts> last_stored_ports(const ApiSite& site) {
-  return Database(site / "zaudit.db", Database::Access::read).load().devices.at(0).ports.rows;
-}
-
-TEST_CASE("NVUE is asked only for fields, which give all that its whole reply would") {
-  for (const char* interfaces : {kNvueOf50, kNvueOf511}) {
-    const ApiSite site("nvue", [&](const ServedRequest& request) {
-      return serve_nvue_fields(request, interfaces);
-    });
-    const ProcessResult run = site.run({"run", "--save", "saved"});
-    CHECK_MESSAGE(run.status == 0, run.err, run.out);
-    check_only_fields_were_asked(site);
-    const std::vector<PortFacts> asked = last_stored_ports(site);
-    CHECK(asked.at(0).module_part == "P1");
-    CHECK(site.run({"run", "--from", "saved"}).status == 0);
-    site.write("whole/sw1.json", interfaces);
-    CHECK(site.run({"run", "--from", "whole"}).status == 0);
-    CHECK(last_stored_ports(site) == asked);
-  }
-}
-
-TEST_CASE("an NVUE that refuses the fields is asked for fewer, and never for all") {
-  for (const bool takes_fewer : {true, false}) {
-    const ApiSite site("nvue", [&](const ServedRequest& request) -> ServedReply {
-      if (takes_fewer && !contains(request.target, "ifindex"))
-        return serve_nvue_fields(request, kNvueOf511);
-      return {400, R"({"status": 400, "title": "Bad Request", "detail": "Unknown field"})"};
-    });
-    CHECK(site.run({"run"}).status == (takes_fewer ? 0 : 3));
-    check_only_fields_were_asked(site);
-  }
-}
-
-TEST_CASE("NVUE gives its serial, before Cumulus Linux 5.9 and since") {
-  for (const std::string path : {"/nvue_v1/platform/hardware", "/nvue_v1/platform"}) {
-    const ApiSite site("nvue", [&](const ServedRequest& request) -> ServedReply {
-      if (request.path == path) {
-        return {200, R"({"system-mac": "02:00:00:00:00:01", "serial-number": "MT2233X00001"})"};
-      }
-      if (request.path == "/nvue_v1/platform") return {200, R"({"software": {"installed": {}}})"};
-      if (request.path == "/nvue_v1/system") return {200, R"({"hostname": "sw1"})"};
-      if (request.path != "/nvue_v1/interface") return {404};
-      return {200, R"({"swp1": {"lldp": {"neighbor": {"sw2": {"port": {"name": "up1"}}}}}})"};
-    });
-    const ProcessResult run = site.run({"run", "--save", "saved"});
-    CHECK_FALSE_MESSAGE(contains(run.out, "failed on"), run.out);
-    CHECK_HAS(site.read("saved/sw1/serial.json"), "MT2233X00001");
-    CHECK(site.connections() == 1);
-  }
 }
 
 }  // namespace

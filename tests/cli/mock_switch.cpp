@@ -104,4 +104,15 @@ ServedReply MockSwitch::nxapi(const ServedRequest& request) const {
       fmt::format(R"({{"ins_api": {{"version": "1.0", "outputs": {{"output": {}}}}}}})", output)};
 }
 
+MockSwitch healthy_eos() {
+  return {{{"show hostname", R"({"hostname": "sw1"})"},
+           {"show lldp neighbors detail",
+            R"({"lldpNeighbors": {"Ethernet1": {"lldpNeighborInfo": [{"systemName": "sw2",
+              "neighborInterfaceInfo": {"interfaceIdType": "interfaceName", "interfaceId": "up1"}}]}}})"},
+           {"show interfaces", R"({"interfaces": {"Ethernet1": {"hardware": "ethernet",
+              "interfaceStatus": "connected", "lineProtocolStatus": "up"}}})"},
+           {"show interfaces phy detail", R"({"interfacePhyStatuses": {}})"},
+           {kEosOptics, R"({"interfaces": {}})"}}};
+}
+
 }  // namespace zaudit::testing

@@ -23,4 +23,9 @@ struct MockSwitch {
   ServedReply nxapi(const ServedRequest& request) const;
 };
 
+inline constexpr const char* kEosOptics = "show interfaces transceiver dom thresholds";
+
+/// sw1, whose Ethernet1 is up and sees up1 of sw2.
+MockSwitch healthy_eos();
+
 }  // namespace zaudit::testing

@@ -1,8 +1,9 @@
 #include "tests/db/samples.h"
 
-#include "db/connection.h"
-
 #include <sqlite3.h>
+
+#include "db/connection.h"
+#include "model/platforms/platform.h"
 
 namespace zaudit::testing {
 namespace {
@@ -55,6 +56,40 @@ DeviceReport full_report(const std::string& device) {
   });
   report.neighbors.rows[1].age_seconds = 77;
   return report;
+}
+
+Plan two_cable_plan(const Text& second_port) {
+  Plan plan;
+  const DeviceId host = plan.add_device("gpu1");
+  const DeviceId leaf = plan.add_device("leaf1");
+  plan.devices[leaf].role = Role::network_switch;
+  plan.devices[leaf].platform = find_platform("cumulus");
+  plan.devices[leaf].rack = "R1";
+  plan.devices[leaf].unit = 40;
+  plan.devices[leaf].aliases = {"old-leaf", "tor1"};
+  plan.devices[leaf].macs = {*parse_mac("02:00:00:00:00:09")};
+  plan.add_cable(host, "eth0", leaf, "swp1");
+  plan.cables[plan.add_cable(host, "eth1", leaf, second_port)].speed_mbps = 400'000;
+  plan.cables[0].notes = std::make_shared<CableNotes>(CableNotes{.label = "C-1"});
+  return plan;
+}
+
+RecordedFinding a_finding(const Text& id) {
+  return {id,
+          "missing",
+          Severity::warning,
+          {{{"gpu1", "eth0"}, {"leaf1", "swp1"}}},
+          "message",
+          true,
+          true,
+          false,
+          123,
+          7};
+}
+
+FindingRows finding_rows(std::vector<RecordedFinding> findings) {
+  const size_t count = findings.size();
+  return {count, [all = std::move(findings)](size_t i) { return all[i]; }};
 }
 
 int64_t store_reports(Database& database, const std::vector<DeviceReport>& reports,
