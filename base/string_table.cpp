@@ -55,6 +55,15 @@ uint32_t StringTable::find(std::string_view text) const {
   return found != index_->end() ? found->number : size();
 }
 
+void StringTable::expect(std::string_view text) const {
+  index_->prefetch(SoughtString{text});
+}
+
+void StringTable::reserve(size_t count) {
+  strings_.reserve(count);
+  index_->reserve(count);
+}
+
 uint32_t StringTable::append(std::string_view text) {
   constexpr size_t kBlockBytes = 1 << 16;
   if (blocks_.empty() || blocks_.back().capacity() - blocks_.back().size() < text.size()) {

@@ -17,6 +17,9 @@ class StringTable {
   uint32_t number_of(std::string_view text);
   /// The number that the string has, or else size().
   uint32_t find(std::string_view text) const;
+  /// Starts to load what either will need for that string.
+  void expect(std::string_view text) const;
+  void reserve(size_t count);
   /// The next number, for a string that is not expected again: number_of will not find it.
   uint32_t append(std::string_view text);
 

@@ -145,6 +145,16 @@ void append_cells(const Row& row, StringWriter& strings, std::vector<Cell>& cell
   });
 }
 
+/// Starts to load what append_cells will need.
+template <class Row>
+void expect_cells(const Row& row, const StringWriter& strings) {
+  kLastingFields(row, [&]<class Value>(Field field, const Value& value) {
+    if constexpr (std::same_as<Value, Text>) {
+      field.is_unique ? strings.expect(value) : strings.expect_shared(value);
+    }
+  });
+}
+
 /// Fills a blank row.
 template <class Row, class Fields = decltype(kLastingFields)>
 void take_cells(const Cell* cells, StringReader& strings, Row& row, Fields fields = {}) {

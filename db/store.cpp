@@ -5,6 +5,7 @@
 #include <numeric>
 
 #include "base/digest.h"
+#include "base/prefetch.h"
 #include "base/sort_unique.h"
 #include "db/contents.h"
 #include "db/database.h"
@@ -91,7 +92,9 @@ class SnapshotWriter {
     const size_t width = table.width();
     cells_.clear();
     cells_.reserve(rows.size() * width);
-    for (const Row& row : rows) append_cells(row, strings_, cells_);
+    for_each_prefetched(
+        rows.size(), [&](size_t row) { expect_cells(rows[row], strings_); },
+        [&](size_t row) { append_cells(rows[row], strings_, cells_); });
     const auto start = [&](size_t row) { return cells_.data() + (row * width); };
     // Rows of one name mostly stand together, and are put in place as one.
     runs_.clear();

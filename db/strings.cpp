@@ -29,6 +29,7 @@ StringWriter::StringWriter(const Connection& connection)
       insert_(connection, "strings", {{"id"}, {"text", Column::Type::text}, {"checksum"}}) {}
 
 void StringWriter::read_stored() {
+  known_.reserve(connection_.number("SELECT count(*) FROM strings"));
   known_.append("");
   ids_.push_back(0);
   Statement query(connection_, "SELECT id, text, checksum FROM strings ORDER BY id");

@@ -7,6 +7,7 @@
 #include <tuple>
 #include <vector>
 
+#include "base/prefetch.h"
 #include "base/string_table.h"
 #include "base/text.h"
 #include "db/cells.h"
@@ -35,6 +36,11 @@ class StringWriter {
     if (known != text.data()) std::tie(known, id) = std::pair(text.data(), id_of(text));
     return id;
   }
+  /// Start to load what id_of and id_of_shared will need.
+  void expect(std::string_view text) const {
+    if (!text.empty()) known_.expect(text);
+  }
+  void expect_shared(const Text& text) const { prefetch(&recent_[text.address_hash(kRecentBits)]); }
   /// From here on a new string is stored and forgotten, so one that comes again is stored twice.
   void stop_remembering() { remembers_ = false; }
   void flush() { insert_.flush(); }

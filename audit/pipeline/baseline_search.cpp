@@ -7,6 +7,7 @@
 
 #include "audit/pipeline/fabric_index.h"
 #include "audit/pipeline/night_samples.h"
+#include "base/prefetch.h"
 #include "base/sort_unique.h"
 #include "rules/resolve/device_identity.h"
 #include "rules/resolve/evidence_age.h"
@@ -113,15 +114,16 @@ class SampleSearch {
  public:
   SampleSearch(const Plan& plan, const Fabric& fabric) : plan_(plan), fabric_(fabric) {
     std::vector<uint8_t> sizes;
-    for (PortId port = 0; port < fabric.ports.size(); ++port) {
+    const auto fetch = [&](PortId port) { prefetch_counts(fabric, port); };
+    for_each_prefetched(fabric.ports.size(), fetch, [&](PortId port) {
       const bool planned = port < plan.ports.size();
-      if (planned && fabric.states[plan.ports[port].cable] == CableState::out_of_scope) continue;
+      if (planned && fabric.states[plan.ports[port].cable] == CableState::out_of_scope) return;
       if (is_sampled(plan, fabric, port)) sizes.push_back(add_counter_search(port));
       if (planned && is_newly_silent(fabric, port)) {
         hearings_.push_back(
             {port, fabric.neighbors_at(port), fabric.neighbors_at(fabric.ports[port].peer)});
       }
-    }
+    });
     for (size_t i = 0, first = 0; i < sizes.size(); first += sizes[i++]) {
       counters_[i].baselines = std::span(baselines_).subspan(first, sizes[i]);
     }
@@ -176,11 +178,13 @@ class SampleSearch {
   bool offer(const std::shared_ptr<const NightSamples>& night) {
     taken_->nights.push_back(night);
     bool taken = false;
-    for (const CounterSearch& search : counters_) {
+    const auto fetch = [&](size_t i) { prefetch_counts(fabric_, counters_[i].port); };
+    for_each_prefetched(counters_.size(), fetch, [&](size_t i) {
+      const CounterSearch& search = counters_[i];
       if (const PortSample* sample = night->counters_of(fabric_, search.port)) {
         taken |= search.offer(sample, counts_of(plan_, fabric_, search.port));
       }
-    }
+    });
     for (HearingSearch& search : hearings_) {
       if (const auto sample = night->neighbor_sample_of(search.port)) {
         taken |= offer_to(search, *sample);
@@ -251,6 +255,8 @@ class SampleSearch {
       if (fabric_.ports[port].facts->readings.*kCounters[i]) baselines_.push_back({i});
     }
     counters_.push_back({port, sampled_at(fabric_, port)});
+    // Most ports have as many counters as the first.
+    if (first == 0) baselines_.reserve(baselines_.size() * (fabric_.ports.size() - port));
     return baselines_.size() - first;
   }
 

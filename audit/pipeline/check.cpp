@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <ctime>
+#include <future>
 #include <unordered_map>
 
 #include "audit/pipeline/night_samples.h"
@@ -35,10 +36,11 @@ std::vector<Finding> carry_errors(const std::vector<RecordedFinding>& known,
   return carried;
 }
 
-CheckResult check_fabric(const Plan& plan, const Snapshot& snapshot, Fabric fabric,
-                         const History& history, AuditOptions options) {
-  CheckResult checked{plan, snapshot, std::move(fabric), {}, {}, history.last_run};
-  checked.resolved_with_history = !history.used_to_see.empty();
+/// Fills in all that follows from its fabric.
+void audit_fabric(CheckResult& checked, const History& history, AuditOptions options) {
+  const Plan& plan = checked.plan;
+  const Snapshot& snapshot = checked.snapshot;
+  checked.last_run = history.last_run;
   if (!history.soak_faults.empty()) options.soak_faults = history.soak_faults;
   options.waived_faults = history.waived_faults;
   options.origins = &history.origins;
@@ -63,13 +65,28 @@ CheckResult check_fabric(const Plan& plan, const Snapshot& snapshot, Fabric fabr
                           audit_of(wider, resolve(plan, wider, history.used_to_see)),
                           checked.result);
   }
-  if (history.errors.empty()) return checked;
+  if (history.errors.empty()) return;
   FindingPlaces places(checked.result.findings);
   for (const RecordedFinding& error : history.errors) {
     if (const auto place = places.find(error.id)) {
       checked.result.findings[*place].first_seen = error.first_seen;
     }
   }
+}
+
+CheckResult check_and_pack(const Plan& plan, const Snapshot& snapshot, const AuditOptions& options,
+                           const std::function<History(const Fabric&)>& history_of) {
+  CheckResult checked{plan, snapshot, resolve(plan, snapshot)};
+  std::future<std::string> packing = std::async([&] {
+    return snapshot.info.whole() ? NightSamples::pack(plan, checked.fabric) : std::string();
+  });
+  const History history = history_of(checked.fabric);
+  if (!history.used_to_see.empty()) {
+    packing.wait();
+    checked.fabric = resolve(plan, snapshot, history.used_to_see);
+  }
+  audit_fabric(checked, history, options);
+  checked.packed_samples = packing.get();
   return checked;
 }
 
@@ -77,17 +94,22 @@ CheckResult check_fabric(const Plan& plan, const Snapshot& snapshot, Fabric fabr
 
 CheckResult check_snapshot(const Plan& plan, const Snapshot& snapshot, const History& history,
                            const AuditOptions& options) {
-  return check_fabric(plan, snapshot, resolve(plan, snapshot, history.used_to_see), history,
-                      options);
+  CheckResult checked{plan, snapshot, resolve(plan, snapshot, history.used_to_see)};
+  audit_fabric(checked, history, options);
+  return checked;
 }
 
 CheckResult check_snapshot(const Plan& plan, const Snapshot& snapshot, const Database& database,
                            const AuditOptions& options,
                            const std::shared_ptr<const NightSamples>& night_before) {
-  Fabric fabric = resolve(plan, snapshot);
-  const History history = read_history(plan, snapshot, fabric, database, night_before);
-  if (!history.used_to_see.empty()) fabric = resolve(plan, snapshot, history.used_to_see);
-  return check_fabric(plan, snapshot, std::move(fabric), history, options);
+  return check_and_pack(plan, snapshot, options, [&](const Fabric& fabric) {
+    return read_history(plan, snapshot, fabric, database, night_before);
+  });
+}
+
+CheckResult check_first_snapshot(const Plan& plan, const Snapshot& snapshot,
+                                 const AuditOptions& options) {
+  return check_and_pack(plan, snapshot, options, [](const Fabric&) { return History(); });
 }
 
 Run run_of(const CheckResult& checked) {
@@ -115,10 +137,8 @@ Run run_of(const CheckResult& checked) {
 int64_t record_check(const CheckResult& checked, const Run& run, const FindingRows& open,
                      Database& database) {
   const int64_t id = database.record(run, checked.plan, open, checked.result.waived_faults);
-  if (run.whole && !checked.resolved_with_history) {
-    NightSamples::keep(checked.plan, run.plan_digest, checked.snapshot.info, checked.fabric,
-                       database);
-  }
+  NightSamples::keep(checked.plan, run.plan_digest, checked.snapshot.info, checked.packed_samples,
+                     database);
   return id;
 }
 

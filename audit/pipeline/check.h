@@ -17,9 +17,9 @@ struct CheckResult {
   AuditResult result;
   /// The history's errors that it did not measure: waived ones and those out of scope too.
   std::vector<RecordedFinding> unsettled;
-  int64_t last_run = 0;     // as in History
-  std::string plan_digest;  // where it has been worked out already
-  bool resolved_with_history = false;
+  int64_t last_run = 0;        // as in History
+  std::string plan_digest;     // where it has been worked out already
+  std::string packed_samples;  // for the next night; empty where it was given its history
 };
 
 /// Resolves and audits. Every command reaches its verdict here.
@@ -30,6 +30,9 @@ CheckResult check_snapshot(const Plan& plan, const Snapshot& snapshot, const His
 CheckResult check_snapshot(const Plan& plan, const Snapshot& snapshot, const Database& database,
                            const AuditOptions& options = {},
                            const std::shared_ptr<const NightSamples>& night_before = nullptr);
+/// The same, for the first snapshot of a database.
+CheckResult check_first_snapshot(const Plan& plan, const Snapshot& snapshot,
+                                 const AuditOptions& options);
 
 /// The check as the database keeps it, without its findings.
 Run run_of(const CheckResult& checked);

@@ -70,7 +70,7 @@ const StoredSnapshot& FreshSnapshot::store(Database& database, const Plan& plan,
       if (reading.valid()) reading.get();
       // The very first has no history, so its check need not wait for the writer's lock.
       CheckResult checked = snapshot.info.id == 1
-                                ? check_snapshot(plan, snapshot, History(), options)
+                                ? check_first_snapshot(plan, snapshot, options)
                                 : check_snapshot(plan, snapshot, reader, options, night_before_);
       checked.plan_digest = digest;
       return checked;

@@ -8,6 +8,7 @@
 #include "audit/version.h"
 #include "base/digest.h"
 #include "base/packed_numbers.h"
+#include "base/prefetch.h"
 #include "model/plan/host_profile.h"
 #include "rules/resolve/baselines.h"
 
@@ -107,38 +108,6 @@ bool is_counted(const FabricPort& port) {
   return port.facts != nullptr && has_counters(port.facts->readings);
 }
 
-/// How many ports have counters, each planned port in its order, and then by name the others that
-/// have counters.
-std::string pack_samples(const Plan& plan, const Fabric& fabric) {
-  NumberPacker packer;
-  std::vector<DeviceTimes> devices(plan.devices.size());
-  DeviceTimes unplanned;
-  size_t counted = 0;
-  for (PortId id = 0; id < fabric.ports.size(); ++id) {
-    const FabricPort& port = fabric.ports[id];
-    counted += is_counted(port) ? 1 : 0;
-    if (id >= plan.ports.size()) {
-      if (!is_counted(port)) continue;
-      pack_endpoint(fabric.endpoint(id), packer);
-      pack_counters(plan, fabric, id, 0, unplanned, packer);
-      continue;
-    }
-    DeviceTimes& last = devices[plan.ports[id].device];
-    uint16_t parts = port.heard ? kHeard : port.answered ? kSilent : 0;
-    const Timestamp neighbors_at = fabric.neighbors_at(id);
-    if (std::exchange(last.neighbors_at, neighbors_at) != neighbors_at) parts |= kNeighborTime;
-    if (is_counted(port)) {
-      pack_counters(plan, fabric, id, parts, last, packer);
-    } else {
-      packer.add(parts);
-      if ((parts & kNeighborTime) != 0) packer.add(neighbors_at);
-    }
-  }
-  NumberPacker head;
-  head.add(counted);
-  return head.bytes() + packer.bytes();
-}
-
 void unpack_counters(uint64_t parts, DeviceTimes& last, NumberUnpacker& packed,
                      PortSample& sample) {
   if ((parts & kSampleTime) != 0) {
@@ -162,12 +131,46 @@ void unpack_counters(uint64_t parts, DeviceTimes& last, NumberUnpacker& packed,
 
 }  // namespace
 
+/// How many ports have counters, each planned port in its order, and then by name the others that
+/// have counters.
+std::string NightSamples::pack(const Plan& plan, const Fabric& fabric) {
+  if (std::ranges::none_of(fabric.ports, is_counted)) return {};
+  NumberPacker packer;
+  std::vector<DeviceTimes> devices(plan.devices.size());
+  DeviceTimes unplanned;
+  size_t counted = 0;
+  const auto fetch = [&](PortId id) { prefetch_counts(fabric, id); };
+  for_each_prefetched(fabric.ports.size(), fetch, [&](PortId id) {
+    const FabricPort& port = fabric.ports[id];
+    counted += is_counted(port) ? 1 : 0;
+    if (id >= plan.ports.size()) {
+      if (!is_counted(port)) return;
+      pack_endpoint(fabric.endpoint(id), packer);
+      pack_counters(plan, fabric, id, 0, unplanned, packer);
+      return;
+    }
+    DeviceTimes& last = devices[plan.ports[id].device];
+    uint16_t parts = port.heard ? kHeard : port.answered ? kSilent : 0;
+    const Timestamp neighbors_at = fabric.neighbors_at(id);
+    if (std::exchange(last.neighbors_at, neighbors_at) != neighbors_at) parts |= kNeighborTime;
+    if (is_counted(port)) {
+      pack_counters(plan, fabric, id, parts, last, packer);
+    } else {
+      packer.add(parts);
+      if ((parts & kNeighborTime) != 0) packer.add(neighbors_at);
+    }
+  });
+  NumberPacker head;
+  head.add(counted);
+  return head.bytes() + packer.bytes();
+}
+
 void NightSamples::keep(const Plan& plan, std::string_view digest, const SnapshotInfo& snapshot,
-                        const Fabric& fabric, Database& database) {
-  if (std::ranges::none_of(fabric.ports, is_counted)) return;
+                        const std::string& packed, Database& database) {
+  if (packed.empty()) return;
   const std::string key = key_of(plan, digest, snapshot);
   if (database.packed_samples_key(snapshot.id) == key) return;
-  database.keep_packed_samples(snapshot.id, key, pack_samples(plan, fabric));
+  database.keep_packed_samples(snapshot.id, key, packed);
 }
 
 std::shared_ptr<const NightSamples> NightSamples::read(const Plan& plan, std::string_view digest,

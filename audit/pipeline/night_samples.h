@@ -20,9 +20,10 @@ class NightSamples {
   static std::shared_ptr<const NightSamples> read(const Plan& plan, std::string_view digest,
                                                   const SnapshotInfo& snapshot,
                                                   const Database& database);
-  /// `fabric` was resolved with no history. Keeps nothing where it has no counters.
+  /// `fabric` was resolved with no history. Empty where it has no counters.
+  static std::string pack(const Plan& plan, const Fabric& fabric);
   static void keep(const Plan& plan, std::string_view digest, const SnapshotInfo& snapshot,
-                   const Fabric& fabric, Database& database);
+                   const std::string& packed, Database& database);
 
   int64_t snapshot() const { return snapshot_; }
   /// For a port of a later fabric. Null where it had no counters.

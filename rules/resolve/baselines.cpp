@@ -4,6 +4,7 @@
 
 #include <cmath>
 
+#include "base/prefetch.h"
 #include "base/strings.h"
 
 namespace zaudit {
@@ -37,6 +38,10 @@ Timestamp sampled_at(const Fabric& fabric, PortId id) {
 
 PortSample sample_of(const Plan& plan, const Fabric& fabric, PortId id) {
   return with_names(counts_of(plan, fabric, id), fabric, id);
+}
+
+void prefetch_counts(const Fabric& fabric, PortId id) {
+  if (const PortFacts* facts = fabric.ports[id].facts) prefetch(&facts->readings);
 }
 
 PortSample counts_of(const Plan& plan, const Fabric& fabric, PortId id) {

@@ -14,6 +14,8 @@ namespace zaudit {
 PortSample sample_of(const Plan& plan, const Fabric& fabric, PortId id);
 /// The same with no names, which is quicker.
 PortSample counts_of(const Plan& plan, const Fabric& fabric, PortId id);
+/// Starts to load what that will read.
+void prefetch_counts(const Fabric& fabric, PortId id);
 /// That sample's time.
 Timestamp sampled_at(const Fabric& fabric, PortId id);
 /// Whether the port had a neighbour. Empty where no complete table says.

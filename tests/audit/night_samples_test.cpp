@@ -72,7 +72,8 @@ struct CheckedNights {
       add(random_report("leaf1", "spine1", random));
       add(random_report("spine1", "leaf1", random));
     }));
-    NightSamples::keep(plan, {}, snapshot.info, resolve(plan, snapshot), database);
+    NightSamples::keep(plan, {}, snapshot.info, NightSamples::pack(plan, resolve(plan, snapshot)),
+                       database);
     return snapshot;
   }
   bool serves(const SnapshotInfo& info) const {

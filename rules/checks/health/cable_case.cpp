@@ -4,6 +4,8 @@
 #include <iterator>
 #include <unordered_map>
 
+#include "base/prefetch.h"
+
 namespace zaudit {
 namespace {
 
@@ -118,7 +120,10 @@ void check_live_links(const Evidence& evidence, Findings& findings, const Text& 
     return is_up(fabric.ports[port]) && fabric.ports[port].peer == kNone;
   };
   const WrongLinks wrong(evidence.plan, fabric);
-  for (CableId id = 0; id < evidence.plan.cables.size(); ++id) {
+  const auto fetch = [&](CableId id) {
+    for (const PortId end : evidence.plan.cables[id].ends) prefetch(fabric.ports[end].facts);
+  };
+  for_each_prefetched(evidence.plan.cables.size(), fetch, [&](CableId id) {
     const CableState state = fabric.states[id];
     const auto& ends = evidence.plan.cables[id].ends;
     if (state == CableState::ok) {
@@ -129,7 +134,7 @@ void check_live_links(const Evidence& evidence, Findings& findings, const Text& 
                (state == CableState::miscabled && std::ranges::any_of(ends, has_unknown_link))) {
       judge({ends, id, false});
     }
-  }
+  });
   for (const LiveLink& link : wrong.extra) judge(link);
 }
 
