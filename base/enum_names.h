@@ -1,7 +1,9 @@
 #pragma once
 
+#include <array>
 #include <optional>
 #include <string_view>
+#include <tuple>
 
 namespace zaudit {
 
@@ -10,16 +12,20 @@ namespace zaudit {
 template <class E>
 concept NamedEnum = requires(E value) { enum_names(value); };
 
+/// The same, with their lengths known.
+template <NamedEnum E>
+inline constexpr auto kEnumNames = std::apply(
+    [](auto... names) { return std::array{std::string_view(names)...}; }, enum_names(E{}));
+
 template <NamedEnum E>
 constexpr std::string_view name_of(E value) {
-  return enum_names(value)[static_cast<size_t>(value)];
+  return kEnumNames<E>[static_cast<size_t>(value)];
 }
 
 template <NamedEnum E>
 constexpr std::optional<E> parse_enum(std::string_view name) {
-  constexpr auto names = enum_names(E{});
-  for (size_t i = 0; i < names.size(); ++i) {
-    if (name == names[i]) return static_cast<E>(i);
+  for (size_t i = 0; i < kEnumNames<E>.size(); ++i) {
+    if (name == kEnumNames<E>[i]) return static_cast<E>(i);
   }
   return std::nullopt;
 }

@@ -19,7 +19,6 @@ struct JsonAccess {
   static JsonValue wrap(dom::element element) {
     JsonValue value;
     value.element_ = std::bit_cast<decltype(value.element_)>(element);
-    value.present_ = true;
     return value;
   }
 
@@ -38,6 +37,11 @@ struct JsonAccess {
 };
 
 namespace {
+
+/// Keys are so short that a call to memcmp costs more than comparing them.
+bool is_same_key(std::string_view a, std::string_view b) {
+  return a.size() == b.size() && std::mismatch(a.begin(), a.end(), b.begin()).first == a.end();
+}
 
 /// Python writes numbers that JSON lacks, and so EOS gives a dark lane's power as -Infinity.
 std::string_view unbounded_number_at(std::string_view text) {
@@ -204,9 +208,11 @@ bool JsonValue::is_null() const {
 
 JsonValue JsonValue::operator[](std::string_view key) const {
   const auto object = JsonAccess::as<dom::object>(*this);
-  dom::element member;
-  if (!object || object->at_key(key).get(member) != simdjson::SUCCESS) return {};
-  return JsonAccess::wrap(member);
+  if (!object) return {};
+  for (const auto [name, value] : *object) {
+    if (is_same_key(name, key)) return JsonAccess::wrap(value);
+  }
+  return {};
 }
 
 void JsonValue::pick_into(std::span<const std::string_view> keys,
@@ -214,15 +220,15 @@ void JsonValue::pick_into(std::span<const std::string_view> keys,
   std::ranges::fill(values, JsonValue());
   const auto object = JsonAccess::as<dom::object>(*this);
   if (!object) return;
-  auto next = keys.begin();
+  size_t at = 0;
   for (const auto [key, value] : *object) {
-    auto found = std::find(next, keys.end(), key);
-    if (found == keys.end()) {
-      found = std::find(keys.begin(), next, key);
-      if (found == next) continue;
+    for (size_t tries = 0; tries < keys.size(); ++tries, ++at) {
+      if (at == keys.size()) at = 0;
+      if (!is_same_key(keys[at], key)) continue;
+      if (!values[at]) values[at] = JsonAccess::wrap(value);
+      ++at;
+      break;
     }
-    if (JsonValue& slot = values[found - keys.begin()]; !slot) slot = JsonAccess::wrap(value);
-    next = found + 1;
   }
 }
 
@@ -246,7 +252,7 @@ std::vector<JsonValue> JsonValue::items() const {
   if (const auto array = JsonAccess::as<dom::array>(*this)) {
     found.reserve(array->size());
     for (const dom::element item : *array) found.push_back(JsonAccess::wrap(item));
-  } else if (present_ && !is_null()) {
+  } else if (*this && !is_null()) {
     found.push_back(*this);
   }
   return found;
@@ -271,7 +277,7 @@ Text JsonValue::text() const {
 }
 
 std::string JsonValue::json() const {
-  return present_ ? simdjson::minify(std::bit_cast<dom::element>(element_)) : "";
+  return *this ? simdjson::minify(std::bit_cast<dom::element>(element_)) : "";
 }
 
 std::optional<int64_t> JsonValue::integer() const {

@@ -21,7 +21,7 @@ class JsonValue {
  public:
   JsonValue() = default;
 
-  explicit operator bool() const { return present_; }
+  explicit operator bool() const { return element_[0] != 0; }
   bool is_object() const;
   bool is_array() const;
   bool is_string() const;
@@ -60,8 +60,7 @@ class JsonValue {
 
  private:
   friend struct JsonAccess;
-  std::array<uintptr_t, 2> element_{};
-  bool present_ = false;
+  std::array<uintptr_t, 2> element_{};  // its document's address, and its place there
 };
 
 struct JsonMember {

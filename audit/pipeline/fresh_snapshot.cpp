@@ -1,10 +1,22 @@
 #include "audit/pipeline/fresh_snapshot.h"
 
 #include <ctime>
+#include <thread>
 
 #include "base/error.h"
 
 namespace zaudit {
+namespace {
+
+/// The check must wait for all reports, and then keeps little more than one core busy. So with two
+/// cores it is quickest to leave as much storing until then as the other can do meanwhile: all of
+/// it where the database knows most rows already.
+int64_t rows_to_store_early(const Plan& plan, bool is_first) {
+  if (std::thread::hardware_concurrency() > 2) return INT64_MAX;
+  return is_first ? std::ssize(plan.ports) * 2 / 3 : 0;
+}
+
+}  // namespace
 
 FreshSnapshot::FreshSnapshot(SnapshotInfo info, ImportRequest request)
     : stored_{{std::move(info)}} {
@@ -31,7 +43,6 @@ void FreshSnapshot::read_saved(const ImportRequest& request) {
     import_outputs(request, [&](DeviceReport&& report) {
       if (abandoned_) throw Error("nobody waits for the rest");
       const std::lock_guard lock(guard_);
-      stores_early_ = stores_early_ || !report.ports.rows.empty();
       stored_.snapshot.devices.push_back(std::move(report));
       if (stores_early_ && stored_.snapshot.devices.size() % kReportsAtOnce == 0)
         grown_.notify_one();
@@ -43,14 +54,10 @@ void FreshSnapshot::read_saved(const ImportRequest& request) {
   finish();
 }
 
-void FreshSnapshot::store_early() {
-  const std::lock_guard lock(guard_);
-  stores_early_ = true;
-}
-
-const DeviceReport* FreshSnapshot::report_at(size_t position) {
+const DeviceReport* FreshSnapshot::report_at(size_t position, bool early) {
   const std::vector<DeviceReport>& reports = stored_.snapshot.devices;
   std::unique_lock lock(guard_);
+  stores_early_ = early;
   grown_.wait(lock, [&] { return all_read_ || (stores_early_ && position < reports.size()); });
   return position < reports.size() ? &reports[position] : nullptr;
 }
@@ -62,7 +69,6 @@ const StoredSnapshot& FreshSnapshot::store(Database& database, const Plan& plan,
   const std::string digest = plan_digest(plan);
   const auto gather = [&](const Database::AddReport& add) {
     snapshot.info.id = database.last_snapshot_id();
-    if (snapshot.info.id == 1) store_early();
     checking_ = std::async([this, &plan, &snapshot, options, digest, reading = reading_,
                             reader = database.second_reader()] {
       if (snapshot.info.whole())
@@ -75,7 +81,10 @@ const StoredSnapshot& FreshSnapshot::store(Database& database, const Plan& plan,
       checked.plan_digest = digest;
       return checked;
     });
-    for (size_t position = 0; const DeviceReport* report = report_at(position); ++position) {
+    const int64_t early_rows = rows_to_store_early(plan, snapshot.info.id == 1);
+    for (size_t position = 0;
+         const DeviceReport* report = report_at(position, stored_.tally.neighbors <= early_rows);
+         ++position) {
       stored_.tally.add(*report);
       add(*report);
     }

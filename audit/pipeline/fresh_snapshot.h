@@ -4,7 +4,6 @@
 #include <condition_variable>
 #include <future>
 #include <mutex>
-#include <thread>
 
 #include "audit/pipeline/baseline_search.h"
 #include "audit/pipeline/check.h"
@@ -28,9 +27,9 @@ class FreshSnapshot {
 
  private:
   void read_saved(const ImportRequest& request);
-  void store_early();
-  /// Waits for the report at that position. Null where there are no more.
-  const DeviceReport* report_at(size_t position);
+  /// Waits for the report at that position, or unless `early` for all. Null where there are no
+  /// more.
+  const DeviceReport* report_at(size_t position, bool early);
 
   StoredSnapshot stored_;
   std::shared_ptr<const NightSamples> night_before_;
@@ -39,9 +38,7 @@ class FreshSnapshot {
   std::mutex guard_;  // of the reports, until all are read
   std::condition_variable grown_;
   bool all_read_ = false;
-  // Neighbours that the database knows already are stored in about the time that their check takes,
-  // so with two cores it is quickest to read all of them first.
-  bool stores_early_ = std::thread::hardware_concurrency() > 2;
+  bool stores_early_ = true;
 
   // Last, so that both threads have ended before the rest is destroyed.
   std::shared_future<void> reading_;  // of saved output only
