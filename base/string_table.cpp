@@ -5,6 +5,8 @@
 
 #include <algorithm>
 
+#include "base/prefetch.h"
+
 namespace zaudit {
 
 namespace {
@@ -59,11 +61,6 @@ void StringTable::expect(std::string_view text) const {
   index_->prefetch(SoughtString{text});
 }
 
-void StringTable::reserve(size_t count) {
-  strings_.reserve(count);
-  index_->reserve(count);
-}
-
 uint32_t StringTable::append(std::string_view text) {
   constexpr size_t kBlockBytes = 1 << 16;
   if (blocks_.empty() || blocks_.back().capacity() - blocks_.back().size() < text.size()) {
@@ -73,6 +70,16 @@ uint32_t StringTable::append(std::string_view text) {
   strings_.emplace_back(block.data() + block.size(), text.size());
   block.insert(block.end(), text.begin(), text.end());
   return size() - 1;
+}
+
+void StringTable::index_all() {
+  index_->reserve(size());
+  const auto fetch = [&](uint32_t number) { expect(strings_[number]); };
+  for_each_prefetched(size(), fetch, [&](uint32_t number) {
+    const SoughtString sought{strings_[number]};
+    index_->lazy_emplace(
+        sought, [&](const auto& construct) { construct(StringSlot{sought.hash, number}); });
+  });
 }
 
 }  // namespace zaudit

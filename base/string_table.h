@@ -19,9 +19,11 @@ class StringTable {
   uint32_t find(std::string_view text) const;
   /// Starts to load what either will need for that string.
   void expect(std::string_view text) const;
-  void reserve(size_t count);
   /// The next number, for a string that is not expected again: number_of will not find it.
   uint32_t append(std::string_view text);
+  /// Lets the appended strings be found after all, each under its first number. For many strings
+  /// this is quicker than number_of.
+  void index_all();
 
   uint32_t size() const { return static_cast<uint32_t>(strings_.size()); }
   std::string_view operator[](uint32_t number) const { return strings_[number]; }

@@ -88,20 +88,20 @@ std::optional<Cell> store_findings(const Connection& connection,
   // By then, what is new is one finding's own id, message or far ends.
   constexpr size_t kRowsWithSharedTexts = 100'000;
   ContentWriter content(connection, columns_of<RecordedFinding>());
-  for (size_t i = 0; i < findings.count; ++i) {
-    if (i == kRowsWithSharedTexts) {
-      strings->stop_remembering();
-      content.expect_rows(findings.count);
-      malloc_trim(0);
-    }
-    content.add_row(findings.at(i), *strings);
-  }
-  strings->flush();
+  const auto add_rows = [&](size_t first, size_t end) {
+    for (size_t i = first; i < end; ++i) content.add_row(findings.at(i), *strings);
+    strings->flush();
+  };
+  add_rows(0, std::min(findings.count, kRowsWithSharedTexts));
   if (findings.count <= kRowsWithSharedTexts) return content.finish();
-  // SQLite is about to copy all rows at once, which is the peak of a check that fails every cable.
-  strings.reset();
+  // This is the peak of a check that fails every cable.
+  strings->stop_remembering();
+  content.expect_rows(findings.count);
   std::optional<Cell> stored;
   connection.without_cache([&] {
+    malloc_trim(0);
+    add_rows(kRowsWithSharedTexts, findings.count);
+    strings.reset();  // SQLite is about to copy all rows at once
     malloc_trim(0);
     stored = content.finish();
   });

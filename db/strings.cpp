@@ -29,18 +29,16 @@ StringWriter::StringWriter(const Connection& connection)
       insert_(connection, "strings", {{"id"}, {"text", Column::Type::text}, {"checksum"}}) {}
 
 void StringWriter::read_stored() {
-  known_.reserve(connection_.number("SELECT count(*) FROM strings"));
   known_.append("");
   ids_.push_back(0);
   Statement query(connection_, "SELECT id, text, checksum FROM strings ORDER BY id");
   while (query.next()) {
     const Cell id = query.integer(0);
-    const std::string_view text = verified_text(connection_, query, id);
-    // A text that is stored twice still takes a number, to keep ids_ in step.
-    if (known_.number_of(text) < ids_.size()) known_.append("");
+    known_.append(verified_text(connection_, query, id));
     ids_.push_back(id);
     last_id_ = id;
   }
+  known_.index_all();
 }
 
 Cell StringWriter::id_of(std::string_view text) {

@@ -48,5 +48,15 @@ TEST_CASE("a pool and a table know each string again, however they have grown") 
   CHECK(table[2999] == "2999");
 }
 
+TEST_CASE("a table that is indexed at once finds each string under its first number") {
+  StringTable table;
+  for (int number = 0; number < 200; ++number) table.append(std::to_string(number % 150));
+  CHECK(table.find("7") == table.size());
+  table.index_all();
+  for (uint32_t number = 0; number < 150; ++number)
+    CHECK(table.find(std::to_string(number)) == number);
+  CHECK(table.number_of("new") == 200);
+}
+
 }  // namespace
 }  // namespace zaudit::testing
