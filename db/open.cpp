@@ -74,8 +74,11 @@ size_t schema_version(const Connection& connection, size_t newest) {
 }
 
 void migrate(const Connection& connection, std::span<const std::string_view> steps) {
-  // It takes effect only before the first table is made.
-  if (connection.number("PRAGMA page_count") == 0) connection.execute("PRAGMA auto_vacuum = FULL");
+  // Both take effect only before the first table is made. Rows are long, so pages of the usual size
+  // would be half empty, and slower to write.
+  if (connection.number("PRAGMA page_count") == 0) {
+    connection.execute("PRAGMA page_size = 16384; PRAGMA auto_vacuum = FULL");
+  }
   Transaction transaction(connection, Transaction::Kind::write);
   // Another process may have done the work while this one waited.
   const size_t version = schema_version(connection, steps.size());

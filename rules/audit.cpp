@@ -85,13 +85,14 @@ AuditResult audit(const Evidence& evidence, const AuditOptions& options) {
                           plan.devices.size());
   run_rules(evidence, result);
   add_soak_faults(options.soak_faults, result);
-  check_topology(plan, evidence.fabric, result);
+  const Hops hops(plan, evidence.fabric);
+  check_topology(plan, evidence.fabric, hops, result);
   if (options.carry) result.carried = options.carry(result);
   apply_waivers(evidence, options.waived_faults, result);
   apply_severities(evidence, result);
   give_verdict(evidence, options, result);
   if (options.origins != nullptr) add_origins(*options.origins, result);
-  if (options.repairs) plan_repairs(plan, evidence.fabric, result);
+  if (options.repairs) plan_repairs(plan, evidence.fabric, hops, result);
   return result;
 }
 

@@ -71,11 +71,12 @@ const StoredSnapshot& FreshSnapshot::store(Database& database, const Plan& plan,
     snapshot.info.id = database.last_snapshot_id();
     checking_ = std::async([this, &plan, &snapshot, options, digest, reading = reading_,
                             reader = database.second_reader()] {
-      if (snapshot.info.whole())
+      // The very first has no history, so its check need not wait for the writer's lock.
+      const bool is_first = snapshot.info.id == 1;
+      if (!is_first && snapshot.info.whole())
         night_before_ = read_night_before(plan, digest, snapshot.info.id, reader);
       if (reading.valid()) reading.get();
-      // The very first has no history, so its check need not wait for the writer's lock.
-      CheckResult checked = snapshot.info.id == 1
+      CheckResult checked = is_first
                                 ? check_first_snapshot(plan, snapshot, options)
                                 : check_snapshot(plan, snapshot, reader, options, night_before_);
       checked.plan_digest = digest;

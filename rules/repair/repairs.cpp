@@ -62,7 +62,7 @@ std::vector<Draft> in_order_of_work(const Rewiring& rewiring, std::vector<Draft>
 
 }  // namespace
 
-void plan_repairs(const Plan& plan, const Fabric& fabric, AuditResult& result) {
+void plan_repairs(const Plan& plan, const Fabric& fabric, const Hops& hops, AuditResult& result) {
   const auto asks_for_work = [](const Finding& finding) {
     return finding.needs_remedy() || needs_routing_repair(finding) ||
            (finding.is_cabling_fault() && finding.waiver == nullptr);
@@ -90,7 +90,6 @@ void plan_repairs(const Plan& plan, const Fabric& fabric, AuditResult& result) {
   if (drafts.empty()) return;
   drafts = in_order_of_work(rewiring, join_dependent_drafts(std::move(drafts)));
 
-  const Hops hops(plan, fabric);
   Impact impact(plan, hops);
   const std::vector<CableId> unrouted = cables_of_unrouted_hops(plan, fabric, hops);
   for (Draft& draft : drafts) {

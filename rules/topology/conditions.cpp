@@ -240,9 +240,8 @@ Condition planned_routes_condition(const Fabric& fabric, const ConditionCases& p
 
 }  // namespace
 
-void check_topology(const Plan& plan, const Fabric& fabric, AuditResult& result) {
+void check_topology(const Plan& plan, const Fabric& fabric, const Hops& hops, AuditResult& result) {
   if (plan.gpus() == 0) return;
-  const Hops hops(plan, fabric);
   name_fault_kinds(plan, fabric, hops, result.findings);
   if (plan.zcube && plan.zcube->levels == 2) {
     ConditionCheck check(plan, fabric, hops);

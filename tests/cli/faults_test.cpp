@@ -210,10 +210,10 @@ TEST_CASE_FIXTURE(FaultySite, "a damaged, foreign or newer file is refused and l
     Connection(write("zaudit.db", start), false).execute(sql);
     return read("zaudit.db");
   };
-  constexpr size_t kPage = 4096;
+  const size_t page = Connection(path() / "zaudit.db", false).number("PRAGMA page_size");
   const std::vector<std::pair<std::string, std::string>> cases{
       {sound.substr(0, sound.size() / 2), "damaged"},
-      {std::string(sound).replace(2 * kPage, kPage, kPage, '\x5a'), "damaged"},
+      {std::string(sound).replace(2 * page, page, page, '\x5a'), "damaged"},
       {std::string(sound).replace(0, 16, 16, 'x'), "is not a zaudit database"},
       {"a_device,a_port\n", "is not a zaudit database"},
       {"\n", "is not a zaudit database"},
