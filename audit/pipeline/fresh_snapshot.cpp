@@ -13,7 +13,7 @@ namespace {
 /// it where the database knows most rows already.
 int64_t rows_to_store_early(const Plan& plan, bool is_first) {
   if (std::thread::hardware_concurrency() > 2) return INT64_MAX;
-  return is_first ? std::ssize(plan.ports) * 2 / 3 : 0;
+  return is_first ? std::ssize(plan.ports) * 2 / 5 : 0;
 }
 
 }  // namespace
