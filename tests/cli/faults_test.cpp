@@ -101,7 +101,8 @@ TEST_CASE_FIXTURE(FaultySite, "an import that is killed or cannot write leaves w
 
 TEST_CASE_FIXTURE(FaultySite, "a prune that is killed or cannot write leaves whole snapshots") {
   SiteReports bulky = reports_of(swapped_cables());
-  bulky["gpu1"].neighbors.rows[0].system_description = std::string(9000, 'x');
+  // Longer than a page, so that the prune has space to give back.
+  bulky["gpu1"].neighbors.rows[0].system_description = std::string(40'000, 'x');
   store(1, bulky);
   store(2, sound_cables());
   write_dumps(sound_cables());
